@@ -60,6 +60,13 @@ pub fn capture(mut command: Command) -> Result<(i32, String)> {
     Ok((code, text))
 }
 
+/// Like [`capture`], but paths in the checkout become relative.
+pub fn capture_without_paths(command: Command) -> Result<(i32, String)> {
+    let (code, text) = capture(command)?;
+    let folder = files::root().canonicalize()?;
+    Ok((code, text.replace(&format!("{}/", folder.display()), "")))
+}
+
 fn describe(command: &Command) -> String {
     let words = std::iter::once(command.get_program()).chain(command.get_args());
     words.map(|word| word.to_string_lossy()).collect::<Vec<_>>().join(" ")
@@ -102,8 +109,12 @@ impl Printed {
         self
     }
 
-    /// Runs the built program itself, so that nothing of cargo's passes for its output.
     pub fn capture(&self, device: &str) -> Result<(i32, String)> {
+        capture_without_paths(self.built(device)?)
+    }
+
+    /// Calls the built program itself, so that nothing of cargo's passes for its output.
+    pub fn built(&self, device: &str) -> Result<Command> {
         let mut command = if self.words.starts_with(&["cargo".into(), "run".into()]) {
             let mut command = new(self.build()?);
             command.args(self.words.iter().skip_while(|word| *word != "--").skip(1));
@@ -116,9 +127,7 @@ impl Printed {
         };
         command.env("RUST_BACKTRACE", "0").env("FIRST_KERNEL_DEVICE", device);
         command.env_remove("FIRST_KERNEL_BUDGET").envs(self.variables.iter().cloned());
-        let (code, text) = capture(command)?;
-        let folder = files::root().canonicalize()?;
-        Ok((code, text.replace(&format!("{}/", folder.display()), "")))
+        Ok(command)
     }
 
     fn build(&self) -> Result<String> {

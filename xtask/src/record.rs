@@ -1,5 +1,7 @@
 //! Runs the book's commands on a real GPU, and tells when a recording has gone stale.
 
+use std::process::Command;
+
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use first_kernel::internal::driver::Driver;
 use first_kernel::internal::recording::{FORMAT, Recording};
@@ -51,13 +53,15 @@ pub fn run(everything: bool, names: &[String]) -> Result<()> {
     }
     require_gpu()?;
     let wanted = if names.is_empty() { stale()? } else { names.to_vec() };
+    // The crate embeds the recordings, so a build between two of them would start from scratch.
+    let chosen = recordings.into_iter().filter(|(name, _)| everything || wanted.contains(name));
+    let ready: Vec<_> =
+        chosen.map(|(name, recording)| (name, built(&recording), recording)).collect();
     let mut failed = Vec::new();
-    for (name, recording) in
-        recordings.into_iter().filter(|(name, _)| everything || wanted.contains(name))
-    {
+    for (name, program, recording) in ready {
         eprintln!("$ {}", recording.command);
         // One failure must not cost the others their turn on the GPU.
-        if let Err(error) = record(&name, recording) {
+        if let Err(error) = program.and_then(|program| record(&name, program, recording)) {
             eprintln!("error: {error:#}");
             failed.push(name);
         }
@@ -66,11 +70,18 @@ pub fn run(everything: bool, names: &[String]) -> Result<()> {
     generate::from_recordings(&generate::Generator { check: false, only: Vec::new() }).map(drop)
 }
 
-fn record(name: &str, mut recording: Recording) -> Result<()> {
-    if recording.command == BENCH_COMMAND {
-        return command::run(&mut command::cargo(&["xtask", "bench"]));
+fn built(recording: &Recording) -> Result<Command> {
+    match recording.command.as_str() {
+        BENCH_COMMAND => Ok(command::cargo(&["xtask", "bench"])),
+        line => Printed::parse(line)?.built("gpu"),
     }
-    let (exit_code, text) = Printed::parse(&recording.command)?.capture("gpu")?;
+}
+
+fn record(name: &str, mut program: Command, mut recording: Recording) -> Result<()> {
+    if recording.command == BENCH_COMMAND {
+        return command::run(&mut program);
+    }
+    let (exit_code, text) = command::capture_without_paths(program)?;
     eprintln!("{text}");
     ensure!(
         exit_code == recording.exit_code,
