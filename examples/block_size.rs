@@ -40,9 +40,11 @@ fn main() -> Result<()> {
     let sms = ctx.attribute(CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT)?;
     let room = ctx.attribute(CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR)?;
     // ANCHOR_END: limits
-    bench.section("The card");
-    bench.count("multiprocessors", sms as usize, "");
-    bench.count("room on each", room as usize, "threads");
+    if !first_kernel::is_simulator(&ctx) {
+        bench.section("The card");
+        bench.count("multiprocessors", sms as usize, "");
+        bench.count("room on each", room as usize, "threads");
+    }
 
     let usual = vec![8, 32, 64, 100, 128, 256, 512, 768, 1024];
     for block_size in args.block_size.map_or(usual, |chosen| vec![chosen]) {

@@ -75,6 +75,6 @@ fn main() -> Result<()> {
     // ANCHOR_END: launch
 
     lesson::verify(&stream.clone_dtoh(&d_out)?, |i| h_a[i] + h_b[i])?;
-    println!("All {} results match the CPU's.", commas(n));
+    println!("All results match the CPU's ({} checked).", commas(n));
     Ok(())
 }

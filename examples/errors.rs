@@ -73,7 +73,7 @@ fn main() -> Result<()> {
     // SAFETY: as above, and this time `a` is an f32.
     unsafe { launch.launch(config) }?;
     lesson::verify(&stream.clone_dtoh(&d_y)?, |_| 21.0)?;
-    println!("With 2.0f32, all {} results match the CPU's.", commas(n));
+    println!("With 2.0f32, all results match the CPU's ({} checked).", commas(n));
 
     println!("\n3. A null pointer");
     // ANCHOR: sticky

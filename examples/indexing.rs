@@ -63,6 +63,6 @@ fn main() -> Result<()> {
     let h_out = stream.clone_dtoh(&d_out)?;
     println!("First results: {:?}", &h_out[..n.min(12)]);
     lesson::verify(&h_out, |i| i as i32)?;
-    println!("All {} results match the CPU's.", commas(n));
+    println!("All results match the CPU's ({} checked).", commas(n));
     Ok(())
 }

@@ -1,7 +1,7 @@
 //! Does your job belong on the GPU? Fill in the four numbered places here, and put
 //! your kernel in kernels/my_job.cu. No test depends on either file.
 
-#[path = "jobs/judge/mod.rs"]
+#[path = "two_jobs/judge/mod.rs"]
 mod judge;
 
 use anyhow::Result;

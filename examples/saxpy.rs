@@ -62,6 +62,9 @@ fn main() -> Result<()> {
     // ANCHOR: fused
     lesson::verify(&h_out, |i| a.mul_add(h_x[i], h_y[i]))?;
     // ANCHOR_END: fused
-    println!("All {} results match the CPU's mul_add exactly.", commas(n));
+    println!(
+        "All results match the CPU's mul_add exactly ({} checked).",
+        commas(n)
+    );
     Ok(())
 }

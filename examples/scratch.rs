@@ -49,6 +49,6 @@ fn main() -> Result<()> {
     let h_out = stream.clone_dtoh(&d_out)?;
     println!("First results: {:?}", &h_out[..n.min(5)]);
     lesson::verify(&h_out, |i| expected(h_a[i], h_b[i]))?;
-    println!("All {} results match the CPU's.", commas(n));
+    println!("All results match the CPU's ({} checked).", commas(n));
     Ok(())
 }

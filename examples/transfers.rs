@@ -71,6 +71,6 @@ fn main() -> Result<()> {
 
     let a = |i: usize| (i + 1) as f32;
     lesson::verify(&h_out, |i| a(i) + if i < half { a(i) } else { 0.5 })?;
-    println!("All {} results match the CPU's.", commas(n));
+    println!("All results match the CPU's ({} checked).", commas(n));
     Ok(())
 }

@@ -74,7 +74,7 @@ fn main() -> Result<()> {
     // ANCHOR: check
     println!("First results: {:?}", &h_out[..n.min(5)]);
     lesson::verify(&h_out, |i| h_a[i] + h_b[i])?;
-    println!("All {} results match the CPU's.", commas(n));
+    println!("All results match the CPU's ({} checked).", commas(n));
     // ANCHOR_END: check
     Ok(())
 }

@@ -175,6 +175,9 @@ impl Bench {
     pub fn once<T>(&self, label: &str, work: impl FnOnce() -> Result<T>) -> Result<T> {
         let start = Instant::now();
         let result = work()?;
+        if self.is_simulated {
+            say_it_ran(label);
+        }
         self.figure(label, start.elapsed().as_secs_f64() * 1e3, "ms");
         Ok(result)
     }
@@ -208,7 +211,7 @@ impl Bench {
 
     fn untimed(&self, label: &str, work: impl FnOnce() -> Result<()>) -> Result<f64> {
         work()?;
-        println!("{}", row(label, "ran", "").trim_end());
+        say_it_ran(label);
         Ok(f64::NAN)
     }
 
@@ -242,6 +245,10 @@ pub fn rounded(value: f64) -> String {
 
 fn row(label: &str, number: &str, unit: &str) -> String {
     format!("  {label:<36}  {number:>8} {unit}")
+}
+
+fn say_it_ran(label: &str) {
+    println!("{}", row(label, "ran", "").trim_end());
 }
 
 fn milliseconds(work: impl FnOnce() -> Result<()>) -> Result<f64> {

@@ -76,7 +76,7 @@ fn the_first_example_adds_a_million() {
         "Device: ",
         "3,907 blocks of 256 threads, 192 spare",
         "[1.0, 4.0, 7.0, 10.0, 13.0]",
-        "All 1,000,000 results match",
+        "All results match the CPU's (1,000,000 checked)",
     ];
     expect(&mut example("vector_add"), true, &phrases);
 }
@@ -187,7 +187,9 @@ fn the_simulator_shows_no_time_of_its_own() {
         let text = expect(example(&name).env("FIRST_KERNEL_DEVICE", "sim"), true, &[MATCHES]);
         let own = text.split("Recorded on NVIDIA").next().unwrap();
         assert!(![" ms", "GB/s", "NaN"].iter().any(|unit| own.contains(unit)), "{name}:\n{text}");
-
+        for empty_heading in ["The card\n\n", "Paid once\n\n"] {
+            assert!(!own.contains(empty_heading), "{name}:\n{text}");
+        }
         assert_eq!(own.contains("nothing was timed"), own.len() < text.len(), "{name}:\n{text}");
     }
 }

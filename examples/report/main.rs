@@ -3,7 +3,7 @@
 //! `measure` makes a `data::Report`, which is all that is saved. `conclusions` and
 //! `page` work from that alone, so they need no GPU.
 
-#[path = "../jobs/judge/break_even.rs"]
+#[path = "../two_jobs/judge/break_even.rs"]
 mod break_even;
 mod conclusions;
 mod data;

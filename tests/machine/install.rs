@@ -36,7 +36,7 @@ fn works_anywhere(root: &Path) {
     expect(
         installed("vector_add").env("FIRST_KERNEL_NVRTC", "none"),
         true,
-        &["All 1,000,000 results match"],
+        &["All results match the CPU's (1,000,000 checked)"],
     );
     expect(installed("race").env("FIRST_KERNEL_DEVICE", "sim"), true, &["Recorded on NVIDIA"]);
     expect(installed("report").arg("--recorded"), true, &["NVIDIA"]);
