@@ -25,6 +25,9 @@ pub const RECORDED: &[Scenario] = &[
     ("streams and threads", streams_and_threads),
     ("graphs", graphs),
     ("graph mistakes", graph_mistakes),
+    ("two captures", two_captures),
+    ("a captured event", captured_event),
+    ("no context", no_context),
     ("printf", printing),
     ("wild pointer", |rig| fault(rig, "wild")),
     ("misaligned", |rig| fault(rig, "misaligned")),
@@ -325,6 +328,33 @@ fn graph_mistakes(rig: &Rig) -> Outcome {
     let side = stream.fork()?;
     launch!(rig, side, "scale", &0u64, 1, threads(1))?;
     status("end with a stream not joined", end(&stream));
+    Ok(())
+}
+
+fn two_captures(rig: &Rig) -> Outcome {
+    let (first, second) = (rig.ctx.new_stream()?, rig.ctx.new_stream()?);
+    begin(&first)?;
+    begin(&second)?;
+    status("one waits for the other", second.wait(&first.record_event(None)?));
+    show("the first", first.capture_status());
+    show("the second", second.capture_status());
+    Ok(())
+}
+
+fn captured_event(rig: &Rig) -> Outcome {
+    let stream = rig.ctx.new_stream()?;
+    begin(&stream)?;
+    let inside = stream.record_event(None)?;
+    status("the host waiting for it", inside.synchronize());
+    show("status", stream.capture_status());
+    Ok(())
+}
+
+/// cudarc makes the context current before each call, so only a raw call can miss it.
+fn no_context(_: &Rig) -> Outcome {
+    // SAFETY: the pointer is to a local.
+    let allocate = || unsafe { sys::cuMemAlloc_v2(&mut 0, 4) }.result();
+    status("allocate on a new thread", std::thread::spawn(allocate).join().unwrap());
     Ok(())
 }
 
