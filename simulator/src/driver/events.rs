@@ -100,6 +100,7 @@ impl Device {
             Record::Never => Ok(Clock::default()),
             Record::Queued(clock, _) => Ok(clock),
             Record::Captured(capture, _) if self.captures.contains_key(&capture) => {
+                self.break_captures(Some(capture));
                 Err(Code::CAPTURED_EVENT)
             }
             Record::Captured(..) => Err(Code::INVALID_VALUE),

@@ -126,7 +126,10 @@ impl Device {
         if id == DEFAULT_STREAM {
             return Err(refuse(Code::STREAM_CAPTURE_UNSUPPORTED, NOT_THE_DEFAULT_STREAM));
         }
-        if *stream.capture.get_or_insert(number) != number {
+        let own = *stream.capture.get_or_insert(number);
+        if own != number {
+            capture.is_broken = true;
+            self.break_captures(Some(own));
             return Err(Code::STREAM_CAPTURE_MERGE);
         }
         if source != id {
