@@ -9,7 +9,7 @@
 
 constexpr int WARM_UP_RUNS = 3;
 constexpr int REPEATS = 20;
-constexpr int LAUNCH_REPEATS = 200;
+constexpr int LAUNCH_REPEATS = 2000;
 constexpr int BATCH = 10;
 // The exit code by which `cargo xtask bench` tells a wrong peer from a missing one.
 constexpr int WRONG_RESULT = 42;

@@ -15,7 +15,7 @@ SMALL = 1_000_000
 LARGE = 50_000_000
 WARM_UP_RUNS = 3
 REPEATS = 20
-LAUNCH_REPEATS = 200
+LAUNCH_REPEATS = 2000
 # The exit code by which `cargo xtask bench` tells a wrong peer from a missing one.
 WRONG_RESULT = 42
 

@@ -71,7 +71,8 @@ fn main() -> Result<()> {
 
 /// Times the whole job, from host memory to host memory, done in every way.
 fn compare(bench: &Bench, job: &mut Job, gpu: &mut Gpu, steps: u16) -> Result<()> {
-    bench.count("length of the job", steps.into(), "steps");
+    let unit = if steps == 1 { "step" } else { "steps" };
+    bench.count("length of the job", steps.into(), unit);
     let every = job.time(bench, "GPU, copying every step", steps, |h| {
         // ANCHOR: every_step
         for _ in 0..steps {

@@ -19,13 +19,11 @@ import nbformat
 
 ROOT = Path(__file__).resolve().parents[2]
 FOLDER = ROOT / "notebooks"
+# evcxr asks rust-analyzer for any other type, which fails where crates are vendored.
+UNTYPED_LET = re.compile(r"^let (?!(mut )?\w+: ).*", re.MULTILINE)
 
 
 class MismatchError(Exception):
-    pass
-
-
-class SkippedError(Exception):
     pass
 
 
@@ -53,6 +51,8 @@ def check(kernel, cell, shows, lacks=()):
 
 def run_cell(kernel, cell):
     """Runs it as written, edited if it has an edit, and then as written again."""
+    if untyped := UNTYPED_LET.search(cell.source):
+        raise MismatchError(f"{untyped[0]}\nshould name one variable and its type")
     wanted = cell.metadata.get("first_kernel", {})
     check(kernel, cell, wanted.get("shows", []), wanted.get("lacks", []))
     if "edit" in wanted:
@@ -104,7 +104,7 @@ def committed_outputs_read_well(path):
     if re.search(r"/(home|root|tmp|work|Users)/|[A-Z]:\\", text):
         raise MismatchError("an output holds a local path")
     if "NVIDIA" not in text:
-        raise SkippedError("the notebook holds no outputs from a GPU")
+        raise MismatchError("the notebook holds no outputs from a GPU")
 
 
 def failing_cells_fail():
@@ -148,19 +148,15 @@ def main():
             for p in paths
         ]
         tests.append(("a failing cell fails", failing_cells_fail))
-    failed = skipped = 0
+    failed = 0
     for name, test in tests:
         print(name, flush=True)
         try:
             test()
-        except SkippedError as reason:
-            print(f"skipped: {reason}", flush=True)
-            skipped += 1
         except (MismatchError, evcxr.CellError) as error:
             print(f"FAILED: {error}", flush=True)
             failed += 1
-    passed = len(tests) - failed - skipped
-    print(f"notebooks: {passed} passed, {failed} failed, {skipped} skipped")
+    print(f"notebooks: {len(tests) - failed} passed, {failed} failed")
     return int(failed > 0)
 
 

@@ -14,10 +14,10 @@ use serde_json::{Map, Value, json};
 use crate::{command, files, generate, record};
 use samples::Samples;
 
-/// The examples that stand for this book, with their flags.
+/// The examples that stand for this book, with their flags. The block sizes were tuned on an H200.
 const OURS: [(&str, &[&str]); 5] = [
-    ("bandwidth", &["--size", "268435456", "--block-size", "768"]),
-    ("race", &["--size", "1000000", "--repeats", "200"]),
+    ("bandwidth", &["--size", "268435456", "--block-size", "736"]),
+    ("launch", &["--block-size", "256"]),
     ("pinned", &[]),
     ("overlap", &[]),
     ("staged", &[]),

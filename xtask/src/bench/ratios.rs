@@ -7,6 +7,9 @@ use super::{CUDA, PYTHON_ON_GPU};
 const TECHNIQUES: [(&str, &str); 2] =
     [("pinned", "mapped round trip"), ("overlap", "overlapped round trip")];
 
+/// Like CuPy and PyTorch, we launch our best kernel.
+const TUNED_LAUNCHES: [&str; 2] = ["vector_add4", "vector_add4, as a graph"];
+
 pub struct Ratio {
     pub name: &'static str,
     /// None if something that it needs was not measured.
@@ -39,7 +42,8 @@ pub fn all(samples: &Samples) -> [Ratio; 5] {
     };
 
     let kernel = over(time("bandwidth", HUGE, "vector_add4"), time(CUDA, HUGE, "CUB"));
-    let launch = over(best_peer(SMALL, "launch and wait"), time("race", SMALL, "launch and wait"));
+    let ours = TUNED_LAUNCHES.iter().filter_map(|label| time("launch", SMALL, label));
+    let launch = over(best_peer(SMALL, "launch and wait"), ours.reduce(f64::min));
     let pinned = TECHNIQUES.iter().filter_map(|&(example, label)| {
         over(time(example, LARGE, label), time(example, LARGE, "pinned upload alone"))
     });
@@ -67,10 +71,12 @@ pub mod tests {
     use super::super::samples::Row;
     use super::*;
 
-    const MEDIANS: [(&str, usize, &str, f64); 18] = [
+    const MEDIANS: [(&str, usize, &str, f64); 20] = [
         ("bandwidth", HUGE, "vector_add4", 5.0),
         (CUDA, HUGE, "CUB", 4.0),
-        ("race", SMALL, "launch and wait", 2.0),
+        ("launch", SMALL, "nothing to add", 1.0),
+        ("launch", SMALL, "vector_add4", 2.0),
+        ("launch", SMALL, "vector_add4, as a graph", 2.5),
         ("Numba", SMALL, "launch and wait", 9.0),
         ("CuPy", SMALL, "launch and wait", 3.0),
         ("PyTorch", SMALL, "launch and wait", 4.0),

@@ -47,16 +47,22 @@ pub fn lines(
 }
 
 fn sections() -> [(&'static str, usize, Vec<Entry>); 5] {
-    let everyone = |example, label, more: &[Entry]| {
+    let beside = |ours: Entry, label, more: &[Entry]| {
         let peers = [CUDA].into_iter().chain(PYTHON_ON_GPU).map(|peer| (peer, peer, label));
-        [("Rust", example, label)].into_iter().chain(peers).chain(more.iter().copied()).collect()
+        [ours].into_iter().chain(peers).chain(more.iter().copied()).collect()
     };
+    let everyone = |example, label, more| beside(("Rust", example, label), label, more);
     let mapped = ("Rust, mapped", "pinned", "mapped round trip");
     let overlapped = ("Rust, overlapped", "overlap", "overlapped round trip");
     let kernels = vec![
         ("vector_add", "bandwidth", "vector_add"),
         ("vector_add4", "bandwidth", "vector_add4"),
         ("CUB", CUDA, "CUB"),
+    ];
+    let launches = [
+        ("Rust, float4", "launch", "vector_add4"),
+        ("Rust, float4 as a graph", "launch", "vector_add4, as a graph"),
+        ("Rust, nothing to add", "launch", "nothing to add"),
     ];
     let from_ordinary = [
         ("Rust, staged", "staged", "staged round trip"),
@@ -79,7 +85,11 @@ fn sections() -> [(&'static str, usize, Vec<Entry>); 5] {
     ];
     [
         ("Kernel alone", HUGE, kernels),
-        ("Launch and wait", SMALL, everyone("race", "launch and wait", &[])),
+        (
+            "Launch and wait",
+            SMALL,
+            beside(("Rust", "launch", "vector_add"), "launch and wait", &launches),
+        ),
         ("Ordinary round trip", LARGE, everyone("staged", "ordinary round trip", &from_ordinary)),
         ("Pinned round trip", LARGE, everyone("pinned", "pinned round trip", &from_pinned)),
         ("Pinned round trip", SMALL, million),
