@@ -17,7 +17,7 @@ use samples::Samples;
 /// The examples that stand for this book, with their flags. The block sizes were tuned on an H200.
 const OURS: [(&str, &[&str]); 5] = [
     ("bandwidth", &["--size", "268435456", "--block-size", "736"]),
-    ("launch", &["--block-size", "256"]),
+    ("launch", &["--block-size", "512"]),
     ("pinned", &[]),
     ("overlap", &[]),
     ("staged", &[]),
