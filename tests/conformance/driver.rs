@@ -4,7 +4,7 @@ use assert_cmd::Command;
 use first_kernel::cudarc::driver::{DevicePtr, PushKernelArg, result, sys};
 
 use crate::common::{assert_has, expect, program};
-use crate::scenarios::{Outcome, RECORDED, Rig, Scenario, launch, show, threads};
+use crate::scenarios::{Outcome, RECORDED, Rig, Scenario, begin, launch, show, threads};
 use crate::{Answers, recorded};
 
 const SCENARIO: &str = "FIRST_KERNEL_SCENARIO";
@@ -191,10 +191,9 @@ fn short_argument_list(rig: &Rig) -> Outcome {
 }
 
 fn capture_mistakes(rig: &Rig) -> Outcome {
-    let mode = sys::CUstreamCaptureMode::CU_STREAM_CAPTURE_MODE_THREAD_LOCAL;
-    show("default stream", rig.stream.begin_capture(mode));
+    show("default stream", begin(&rig.stream));
     let stream = rig.ctx.new_stream()?;
-    stream.begin_capture(mode)?;
+    begin(&stream)?;
     stream.synchronize()
 }
 

@@ -268,7 +268,7 @@ fn streams_and_threads(rig: &Rig) -> Outcome {
     Ok(())
 }
 
-fn begin(stream: &CudaStream) -> Outcome {
+pub fn begin(stream: &CudaStream) -> Outcome {
     stream.begin_capture(CU_STREAM_CAPTURE_MODE_THREAD_LOCAL)
 }
 
