@@ -106,7 +106,7 @@ fn build(tool: &Tool, folder: &Path) -> Result<()> {
     }
     if tool.name == tools::EVCXR.name {
         for package in EVCXRS_HOT_CRATES {
-            install.arg("--config").arg(format!("profile.release.package.{package}.opt-level=2"));
+            install.arg("--config").arg(format!("profile.release.package.{package}.opt-level=1"));
         }
     }
     command::run(&mut install)

@@ -72,7 +72,7 @@ impl Stage {
             }
             Self::Notebooks => {
                 setup::nvrtc()?;
-                jupyter::build_ahead()?;
+                jupyter::BuildAhead::prepare()?.run()?;
                 command::run(jupyter::python()?.args(["tests/notebooks/run.py", "--built-ahead"]))
             }
         }
