@@ -28,6 +28,8 @@ pub struct Launch {
     pub trace_near: Option<[u32; 2]>,
     /// Whether a launch that takes over a second says how far it is, if standard error is a terminal.
     pub shows_progress: bool,
+    /// Whether to count what each line costs, for [`Outcome::profile`](crate::Outcome::profile).
+    pub profile: bool,
 }
 
 /// A thread's coordinates.
@@ -52,6 +54,7 @@ impl Launch {
             trace_limit: 0,
             trace_near: None,
             shows_progress: false,
+            profile: false,
         }
     }
 

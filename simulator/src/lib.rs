@@ -31,14 +31,11 @@
 #![warn(missing_docs)]
 
 mod alu;
-mod card;
 mod checks;
-mod declaration;
 mod decode;
 #[cfg(feature = "driver")]
 #[allow(unsafe_code)]
 pub mod driver;
-mod error;
 mod flow;
 mod instance;
 mod job;
@@ -47,26 +44,26 @@ mod launch;
 mod lineage;
 mod machine;
 mod memory;
+mod meter;
 mod module;
 mod program;
-mod ptx;
 mod report;
 mod run;
 mod signature;
 mod sorted;
-mod source;
 mod target;
 mod totals;
 mod trace;
 mod types;
 
-use first_kernel_names as names;
+use first_kernel_syntax::{card, declaration, names, ptx, source};
 
 pub use checks::AccessKind;
 pub use declaration::{Declaration, Number};
 #[doc(hidden)]
 pub use declaration::{DeclaredType, Field, Layout, Scalar};
-pub use error::Error;
+pub use first_kernel_profile::{Advice, Cost, Counts, LineProfile, Profile};
+pub use first_kernel_syntax::Error;
 pub use launch::{DEFAULT_BUDGET, Launch, Thread};
 pub use module::{Arg, Module, Outcome};
 pub use report::{Access, Finding, FindingKind, Site};

@@ -11,7 +11,7 @@ use crate::memory::{Kind, Memory};
 use crate::program::Program;
 use crate::run::run;
 use crate::trace::{Trace, Tracer};
-use crate::{Error, Finding, Kernel, decode, names};
+use crate::{Error, Finding, Kernel, Profile, decode, names};
 
 /// Decoded PTX. It needs no driver, so it can be used beside a real GPU.
 #[derive(Clone)]
@@ -49,6 +49,8 @@ pub struct Outcome {
     pub unwritten: Vec<Vec<Range<usize>>>,
     /// The instructions that it spent, counted as for the budget. This is no measure of a GPU's time.
     pub instructions: u64,
+    /// What each line cost, if the launch asked for that and made no mistake.
+    pub profile: Option<Profile>,
 }
 
 impl Module {
@@ -122,6 +124,7 @@ impl Module {
             warnings: finished.warnings,
             printed: String::from_utf8_lossy(&finished.printed).into(),
             instructions: finished.instructions,
+            profile: finished.profile,
         })
     }
 }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::Error;
-use crate::alu::{Compute, Role, Scalar, Update};
+use crate::alu::{Arithmetic, Compute, Role, Scalar, Update};
 use crate::lineage::Lineage;
 use crate::names;
 use crate::signature::Kernel;
@@ -136,6 +136,7 @@ pub struct Instruction {
     pub place: Place,
     /// Divergent lanes run lowest rank first, which brings them together again.
     pub rank: u32,
+    pub arithmetic: Arithmetic,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]

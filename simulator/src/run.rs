@@ -1,9 +1,12 @@
 //! Runs one launch under every check.
 
+use first_kernel_profile::Profile;
+
 use crate::checks::{Checks, Observer};
 use crate::job::Job;
 use crate::machine::Machine;
 use crate::memory::Memory;
+use crate::meter::Meter;
 use crate::report::{self, Finding};
 
 pub struct Finished {
@@ -11,6 +14,7 @@ pub struct Finished {
     pub warnings: Vec<Finding>,
     pub printed: Vec<u8>,
     pub instructions: u64,
+    pub profile: Option<Profile>,
 }
 
 pub fn run(job: &Job, memory: &mut Memory, extra: Option<&mut dyn Observer>) -> Finished {
@@ -21,7 +25,10 @@ pub fn run(job: &Job, memory: &mut Memory, extra: Option<&mut dyn Observer>) -> 
         job.views(memory),
         extra,
     );
-    let (printed, instructions) = Machine::new(job, memory, &mut checks).run();
+    let mut meter = job.launch.profile.then(|| Meter::new(job));
+    let (printed, instructions) = Machine::new(job, memory, &mut checks, meter.as_mut()).run();
     let (findings, warnings) = report::conclude(checks.log, job, memory);
-    Finished { findings, warnings, printed, instructions }
+    // A launch with a mistake may have stopped anywhere, so its counts would mislead.
+    let profile = meter.filter(|_| findings.is_empty()).map(|meter| meter.finish(job));
+    Finished { findings, warnings, printed, instructions, profile }
 }

@@ -24,9 +24,11 @@ pub fn run(
     step: &Step,
     buffers: &mut [Buffer],
     budget: u64,
+    wants_profile: bool,
 ) -> Result<Checked, sim::Error> {
     let mut launch = step.launch;
     launch.budget = budget;
+    launch.profile = wants_profile;
     launch.shows_progress = true;
     launch.trace_limit = TRACE_LIMIT;
     launch.trace_near = (step.threads() > MAX_TRACED_THREADS).then_some([0, 0]);

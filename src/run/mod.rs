@@ -16,8 +16,10 @@ mod example;
 mod excerpt;
 mod files;
 mod fill;
+mod names;
 mod picture;
 mod plan;
+mod profile;
 mod report;
 mod session;
 mod signature;
@@ -30,6 +32,7 @@ mod variables;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
+use first_kernel_sim::driver::is_profile_asked_for;
 
 use advice::Adviser;
 use compile::Program;
@@ -48,11 +51,15 @@ pub struct Options {
     /// Print the results as one JSON object
     #[arg(long)]
     json: bool,
+    /// Count what each line costs, and say what to change
+    #[arg(long)]
+    profile: bool,
 }
 
 /// Returns whether no mistake was found. An error means that it cannot tell.
 pub fn run(options: &Options) -> Result<bool> {
     let mut report = Report::new(options.file.display().to_string());
+    report.wants_profile = options.profile || is_profile_asked_for().map_err(anyhow::Error::msg)?;
     if let Err(refusal) = run_file(&options.file, &mut report) {
         report.verdict = refusal.verdict;
         report.error = Some(refusal.message);

@@ -1,8 +1,10 @@
 //! What came of a run. These names are in the JSON, so scripts depend on them.
 
-use first_kernel_sim::{Finding, FindingKind};
+use first_kernel_sim::{Finding, FindingKind, Profile};
 use serde::Serialize;
 
+use super::names::kebab_case;
+use super::profile::Profiles;
 use super::summary::Summary;
 
 const FORMAT: u32 = 1;
@@ -38,6 +40,10 @@ pub struct Report {
     /// Up to the first that failed.
     pub launches: Vec<LaunchReport>,
     pub buffers: Vec<Summary>,
+    #[serde(skip)]
+    pub wants_profile: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub profile: Option<Profiles>,
 }
 
 #[derive(Default, Serialize)]
@@ -55,6 +61,8 @@ pub struct LaunchReport {
     pub findings: Vec<Remark>,
     pub warnings: Vec<Remark>,
     pub picture: Option<String>,
+    #[serde(skip)]
+    pub profile: Option<Profile>,
 }
 
 /// A finding or a warning.
@@ -83,6 +91,8 @@ impl Report {
             error: None,
             launches: Vec::new(),
             buffers: Vec::new(),
+            wants_profile: false,
+            profile: None,
         }
     }
 }
@@ -96,7 +106,7 @@ impl LaunchReport {
 impl From<&Finding> for Remark {
     fn from(finding: &Finding) -> Self {
         Self {
-            kind: kebab_case(&format!("{:?}", finding.kind)),
+            kind: kebab_case(finding.kind),
             line: finding.sites.first().and_then(|site| site.line),
             message: finding.to_string(),
             verdict: Verdict::of_finding(finding),
@@ -112,16 +122,4 @@ impl Refusal {
     pub fn cannot_tell(message: impl ToString) -> Self {
         Self { verdict: Verdict::CannotTell, message: message.to_string() }
     }
-}
-
-/// Writes `OutOfBounds` as `out-of-bounds`.
-fn kebab_case(name: &str) -> String {
-    let mut text = String::new();
-    for letter in name.chars() {
-        if letter.is_uppercase() && !text.is_empty() {
-            text.push('-');
-        }
-        text.push(letter.to_ascii_lowercase());
-    }
-    text
 }

@@ -4,12 +4,14 @@ use std::sync::Arc;
 
 use first_kernel::cudarc::driver::CudaContext;
 use first_kernel::cudarc::nvrtc::Ptx;
+use first_kernel_sim::driver::profiles_during;
 use first_kernel_sim::{FindingKind, Module};
 use first_kernel_views::{commas, counted, listed};
 
 use super::buffer::Buffer;
 use super::driver::{self, Driver};
 use super::plan::{Plan, Step};
+use super::profile::Profiles;
 use super::report::{LaunchReport, Refusal, Remark, Report, Verdict};
 use super::summary::Summary;
 use super::{budget, capture, check, variables};
@@ -27,6 +29,7 @@ struct Session<'a> {
     is_gpu: bool,
     has_variables: bool,
     budget: u64,
+    wants_profile: bool,
     /// For a GPU, and for what `Module::run` lacks: variables that last, and one buffer in two places.
     driver: Option<Driver>,
     /// Those of the launches so far.
@@ -54,11 +57,16 @@ pub fn run(
         is_gpu,
         has_variables,
         budget: budget::from_environment()?,
+        wants_profile: report.wants_profile,
         driver: needs_driver.then(|| Driver::new(ctx, ptx)),
         buffers: Vec::new(),
     };
+    report.profile = report.wants_profile.then(Profiles::default);
     for place in 0..plan.steps.len() {
-        let launch = session.launch(place);
+        let mut launch = session.launch(place);
+        if let Some(profiles) = &mut report.profile {
+            profiles.add(launch.line, launch.profile.take());
+        }
         report.verdict = launch.verdict();
         report.launches.push(launch);
         if report.verdict != Verdict::Clean {
@@ -149,7 +157,8 @@ impl Session<'_> {
 
     fn check(&mut self, step: &Step, report: &mut LaunchReport) -> Result<(), Remark> {
         let check::Checked { outcome, picture } =
-            check::run(self.module, step, &mut self.buffers, self.budget).map_err(cannot_run)?;
+            check::run(self.module, step, &mut self.buffers, self.budget, self.wants_profile)
+                .map_err(cannot_run)?;
         if let [only] = &outcome.findings[..]
             && only.kind == FindingKind::NotSimulated
             && self.is_gpu
@@ -167,6 +176,7 @@ impl Session<'_> {
         report.warnings = outcome.warnings.iter().map(Remark::from).collect();
         report.printed = outcome.printed;
         report.picture = picture;
+        report.profile = outcome.profile;
         Ok(())
     }
 
@@ -181,8 +191,15 @@ impl Session<'_> {
                 self.buffers[index].is_written = None;
             }
         }
-        let (result, printed) =
-            capture::printed_during(|| driver.launch_and_wait(step)).map_err(cannot_run)?;
+        let mut launch = || capture::printed_during(|| driver.launch_and_wait(step));
+        let launched = if self.wants_profile && !self.is_gpu {
+            let (launched, mut profiles) = profiles_during(launch);
+            report.profile = profiles.pop();
+            launched
+        } else {
+            launch()
+        };
+        let (result, printed) = launched.map_err(cannot_run)?;
         report.printed = printed;
         result.map_err(driver::remark)?;
         driver.download(step, &mut self.buffers).map_err(driver::remark)

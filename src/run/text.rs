@@ -2,6 +2,7 @@
 
 use first_kernel_views::{commas, counted};
 
+use super::profile::Profiles;
 use super::report::{LaunchReport, Report, Verdict};
 use super::summary::Summary;
 use super::value::Value;
@@ -13,7 +14,7 @@ pub fn print(report: &Report) {
     }
     println!("Device: {device}");
     for launch in &report.launches {
-        print_launch(launch, device);
+        print_launch(launch, device, report.wants_profile);
     }
     if !report.buffers.is_empty() {
         println!();
@@ -24,12 +25,15 @@ pub fn print(report: &Report) {
             println!("    {line}");
         }
     }
+    if let Some(profiles) = &report.profile {
+        print_profiles(profiles);
+    }
     if report.verdict == Verdict::Clean {
         println!("\n{}", all_clear(report));
     }
 }
 
-fn print_launch(launch: &LaunchReport, device: &str) {
+fn print_launch(launch: &LaunchReport, device: &str, wants_profile: bool) {
     println!("\nLine {}: {}", launch.line, launch.text);
     if let Some(note) = &launch.note {
         println!("{note}");
@@ -43,11 +47,25 @@ fn print_launch(launch: &LaunchReport, device: &str) {
     for finding in &launch.findings {
         println!("\n{}", finding.message);
     }
-    if let Some(picture) = &launch.picture {
+    // Beside a profile, a picture is shown only for a mistake.
+    let is_drawn = !wants_profile || !launch.findings.is_empty();
+    if let Some(picture) = launch.picture.as_ref().filter(|_| is_drawn) {
         println!("\n{picture}");
     }
     if launch.ran_on.is_none() {
         println!("\nNot launched on {device}. What you see comes from the simulator.");
+    }
+}
+
+fn print_profiles(profiles: &Profiles) {
+    for profile in &profiles.kernels {
+        println!("\n{profile}");
+    }
+    for line in &profiles.missing {
+        println!(
+            "\nThe launch on line {line} has no profile: that takes a whole run on the simulator, \
+             with no mistake."
+        );
     }
 }
 

@@ -177,6 +177,11 @@ impl Table {
                 &[ty, "n", "n"],
             );
         }
+        for mode in ["clamp", "wrap"] {
+            self.one(format!("bmsk.{mode}.b32"), "b32", &["n", "n"]);
+            self.one(format!("szext.{mode}.s32"), "s32", &["s32", "n"]);
+            self.one(format!("szext.{mode}.u32"), "u32", &["u32", "n"]);
+        }
         for mode in ["l.wrap", "l.clamp", "r.wrap", "r.clamp"] {
             self.one(format!("shf.{mode}.b32"), "b32", &["b32", "b32", "n"]);
         }

@@ -16,7 +16,7 @@ use first_kernel_program::{CheckedKernel, Error, compile};
 use first_kernel_views::{commas, counted};
 
 pub use buffers::{buffer, grid, image, slice};
-pub use first_kernel_views::View;
+pub use first_kernel_views::{View, profile};
 pub use timings::Timings;
 
 /// Compiles `source` and loads its one kernel.

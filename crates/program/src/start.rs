@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use cudarc::driver::CudaContext;
+use first_kernel_sim::driver::{PROFILE_VARIABLE, is_profile_asked_for};
 
 use crate::device;
 use crate::error::Error;
@@ -22,5 +23,10 @@ use crate::nvrtc::Nvrtc;
 pub fn open() -> Result<Arc<CudaContext>, Error> {
     let ctx = device::open()?;
     Nvrtc::preload();
+    if !device::is_simulator(&ctx) && is_profile_asked_for().map_err(Error::Device)? {
+        eprintln!(
+            "note: {PROFILE_VARIABLE} counts on the simulator alone; set FIRST_KERNEL_DEVICE=sim too"
+        );
+    }
     Ok(ctx)
 }

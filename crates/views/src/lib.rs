@@ -6,10 +6,12 @@ mod html;
 pub mod launch;
 mod numbers;
 pub mod plot;
+mod profile;
 mod svg;
 pub mod touches;
 mod view;
 
 pub use html::escape_html;
 pub use numbers::{commas, counted, listed, rounded};
+pub use profile::profile;
 pub use view::{View, defused};

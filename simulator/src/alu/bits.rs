@@ -26,6 +26,8 @@ pub fn operation(opcode: &mut Opcode, ty: Type) -> Option<(usize, Compute)> {
         "bfind" => (1, find_top_bit(ty, opcode.take("shiftamt"))),
         "bfe" => (3, scalar(move |[a, start, length, _]| extract(ty, a, start, length))),
         "bfi" => (4, scalar(insert)),
+        "bmsk" => (2, field_mask(opcode)?),
+        "szext" => (2, extend_low_bits(opcode, ty)?),
         "prmt" => (3, scalar(permute)),
         "fns" => (3, scalar(find_nth_set)),
         _ => return None,
@@ -36,11 +38,27 @@ fn low_bits(count: u32) -> u64 {
     !u64::MAX.unbounded_shl(count)
 }
 
+/// What the instruction's `.clamp` or `.wrap` makes of a number of bits.
+fn bit_count(opcode: &mut Opcode) -> Option<impl Fn(u64) -> u32 + use<>> {
+    let clamp = opcode.choose(&[("clamp", true), ("wrap", false)])?;
+    Some(move |count: u64| if clamp { (count as u32).min(32) } else { count as u32 & 31 })
+}
+
+fn field_mask(opcode: &mut Opcode) -> Option<Compute> {
+    let bits = bit_count(opcode)?;
+    Some(scalar(move |[start, length, ..]| low_bits(bits(length)) << bits(start)))
+}
+
+fn extend_low_bits(opcode: &mut Opcode, ty: Type) -> Option<Compute> {
+    let bits = bit_count(opcode)?;
+    Some(scalar(move |[a, length, ..]| extract(ty, a, 0, bits(length).into())))
+}
+
 fn funnel_shift(opcode: &mut Opcode) -> Option<Compute> {
     let left = opcode.choose(&[("l", true), ("r", false)])?;
-    let clamp = opcode.choose(&[("clamp", true), ("wrap", false)])?;
+    let bits = bit_count(opcode)?;
     Some(scalar(move |[low, high, count, _]| {
-        let count = if clamp { (count as u32).min(32) } else { count as u32 & 31 };
+        let count = bits(count);
         let both = high << 32 | low & low_bits(32);
         if left { both << count >> 32 } else { both >> count }
     }))

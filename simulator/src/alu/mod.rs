@@ -73,6 +73,36 @@ pub enum Role {
     Floats(usize, Type, Type),
 }
 
+/// What a profile needs to know of a computation.
+#[derive(Clone, Copy)]
+pub enum Arithmetic {
+    None,
+    /// This many operations on `float`s.
+    Float(u8),
+    Double(u8),
+    /// From a `float` to a `double`.
+    Widens,
+    Narrows,
+}
+
+impl Arithmetic {
+    pub fn of(name: &str, role: Role) -> Self {
+        let Role::Floats(_, from, to) = role else { return Self::None };
+        if from.is_half() || to.is_half() {
+            return Self::None;
+        }
+        let operations = match name {
+            "cvt" if from.bits < to.bits => return Self::Widens,
+            "cvt" if from.bits > to.bits => return Self::Narrows,
+            "fma" | "mad" => 2,
+            "add" | "sub" | "mul" | "div" | "rcp" | "sqrt" | "rsqrt" => 1,
+            "sin" | "cos" | "tanh" | "ex2" | "lg2" => 1,
+            _ => return Self::None,
+        };
+        if to.bits == 32 { Self::Float(operations) } else { Self::Double(operations) }
+    }
+}
+
 /// An instruction with one result.
 pub struct Operation {
     pub inputs: usize,
@@ -102,7 +132,7 @@ pub fn operation(opcode: &mut Opcode) -> Option<Operation> {
         (_, [true, true]) => Role::Floats(inputs, ty, result),
         ("div" | "rem", _) => Role::Divides(ty),
         ("cvt", [false, false]) => Role::Moves,
-        ("and" | "or" | "shl" | "shr" | "shf" | "prmt" | "bfe" | "bfi", _) => Role::Moves,
+        ("and" | "or" | "shl" | "shr" | "shf" | "prmt" | "bfe" | "bfi" | "szext", _) => Role::Moves,
         _ => Role::Computes,
     };
     Some(Operation { inputs, input_type: ty, compute, role })

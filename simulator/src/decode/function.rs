@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::{ModuleDecoder, Symbol, ZERO, dataflow, mnemonics, order};
-use crate::alu::{Compute, Opcode, Role};
+use crate::alu::{Arithmetic, Compute, Opcode, Role};
 use crate::program::{Function, Input, Instruction, Op, Pc, Register};
 use crate::ptx::{self, Operand, Statement, Variable};
 use crate::source::Place;
@@ -96,7 +96,8 @@ pub fn decode<'a>(
 
 impl<'a> FunctionDecoder<'_, 'a> {
     pub fn emit(&mut self, op: Op) {
-        self.code.push(Instruction { op, guard: self.guard, place: self.place, rank: 0 });
+        let (guard, place, arithmetic) = (self.guard, self.place, Arithmetic::None);
+        self.code.push(Instruction { op, guard, place, rank: 0, arithmetic });
     }
 
     pub fn compute(&mut self, to: Register, inputs: &[Input], compute: Compute) {
@@ -238,7 +239,11 @@ impl<'a> FunctionDecoder<'_, 'a> {
         let start = self.code.len();
         let mut opcode = Opcode::new(instruction.opcode);
         match self.lower(&mut opcode, instruction) {
-            Ok(()) if opcode.is_spent() => {}
+            Ok(()) if opcode.is_spent() => {
+                if let Some(last) = self.code[start..].last_mut() {
+                    last.arithmetic = Arithmetic::of(opcode.name, self.role);
+                }
+            }
             Err(Refusal::Invalid(reason)) if opcode.is_spent() => {
                 return Err(Error::ptx(
                     instruction.line,

@@ -77,6 +77,7 @@ pub fn explain(error: Error) -> Code {
         Error::NoSuchKernel { .. } | Error::KernelLeftOut { .. } => Code::NOT_FOUND,
         Error::InvalidLaunch(_) | Error::InvalidArguments(_) => Code::INVALID_VALUE,
         Error::OutOfMemory { .. } => Code::OUT_OF_MEMORY,
+        _ => Code::UNKNOWN,
     };
     refuse(code, error)
 }

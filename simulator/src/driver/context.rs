@@ -48,6 +48,7 @@ impl Device {
                 refuse(Code::INVALID_VALUE, format_args!("{BUDGET_VARIABLE} is {text:?}; it takes a number of instructions, such as 1e9"))
             })?,
         };
+        self.read_profile_variable()?;
         self.is_initialised = true;
         Ok(())
     }

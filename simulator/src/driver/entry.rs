@@ -10,6 +10,7 @@ use super::fault::Fault;
 use super::journal::{self, Call, Journal};
 use super::pointers::{Host, Out, Text};
 use super::{Code, Device, Status, host_function, refuse};
+use crate::Profile;
 
 static DEVICE: LazyLock<Mutex<Device>> = LazyLock::new(Mutex::default);
 
@@ -30,6 +31,14 @@ fn device() -> MutexGuard<'static, Device> {
 pub fn take_journal() -> Journal {
     let is_idle = device().streams.is_idle();
     Journal { is_idle, ..journal::take() }
+}
+
+/// Runs `work`, and returns the profiles of the kernels that ran meanwhile. It must wait for them.
+#[doc(hidden)]
+pub fn profiles_during<T>(work: impl FnOnce() -> T) -> (T, Vec<Profile>) {
+    device().profiles.collected = Some(Vec::new());
+    let result = work();
+    (result, device().profiles.collected.take().unwrap_or_default())
 }
 
 /// One copy of the locking and unwinding serves every call, which keeps the build short.
@@ -71,6 +80,7 @@ fn check(device: &Device, needs: Needs) -> Status {
 pub extern "C" fn at_exit() {
     let Ok(mut device) = DEVICE.try_lock() else { return };
     let _ = catch_unwind(AssertUnwindSafe(|| device.finish_unwatched()));
+    device.profiles.print();
     if device.fault.as_ref().is_some_and(|fault| fault.is_unreported) {
         // SAFETY: a null pointer means every stream, and `_exit` may be called from an exit handler.
         unsafe {

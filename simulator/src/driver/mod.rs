@@ -21,6 +21,7 @@ mod modules;
 mod occupancy;
 mod perform;
 mod pointers;
+mod profiles;
 mod queue;
 mod readable;
 mod stand_in;
@@ -32,8 +33,9 @@ use std::collections::{HashMap, HashSet};
 use std::fmt::Display;
 use std::io::Write;
 
-pub use entry::take_journal;
+pub use entry::{profiles_during, take_journal};
 pub use journal::{Call, Journal};
+pub use profiles::{PROFILE_VARIABLE, is_profile_asked_for};
 pub use stand_in::{declare_views, install, is_installed, peek};
 
 use crate::memory::Memory;
@@ -68,6 +70,7 @@ struct Device {
     dying: HashSet<u64>,
     streams: streams::Streams,
     history: history::History,
+    profiles: profiles::Profiles,
     events: HashMap<usize, events::Event>,
     modules: HashMap<usize, std::sync::Arc<crate::instance::Instance>>,
     functions: HashMap<usize, modules::Function>,

@@ -12,7 +12,7 @@ use super::{BUDGET_VARIABLE, Code, Device, Status, tell};
 use crate::checks::Observer;
 use crate::job::Job;
 use crate::run::run;
-use crate::{Finding, names};
+use crate::{Finding, Launch, names};
 
 impl Device {
     pub(super) fn perform(&mut self, item: &Item) -> Status {
@@ -20,7 +20,8 @@ impl Device {
         let (what, mut findings) = match &*item.work {
             Work::Launch { instance, kernel, launch, arguments, view_bytes } => {
                 let kernel = &instance.program.kernels[*kernel];
-                let job = Job { instance, kernel, launch: *launch, arguments, view_bytes };
+                let launch = Launch { profile: self.profiles.are_wanted(), ..*launch };
+                let job = Job { instance, kernel, launch, arguments, view_bytes };
                 let findings = self.run_job(&job, &mut footprint);
                 (format!("kernel `{}`", names::short_name(&kernel.name)), findings)
             }
@@ -63,6 +64,9 @@ impl Device {
             let mut stdout = std::io::stdout().lock();
             let _ = stdout.write_all(&finished.printed);
             let _ = stdout.flush();
+        }
+        if let Some(profile) = &finished.profile {
+            self.profiles.add(profile);
         }
         for warning in finished.warnings {
             let place = warning.sites.first().map(|site| site.line.unwrap_or(site.ptx_line));

@@ -144,6 +144,9 @@ impl Machine<'_, '_> {
         let written = storage.as_ref().and_then(|storage| storage.written.as_deref());
         let is_in_place = !matches!(target.region, Region::Local(_));
         self.checks.access(&Access { written: written.filter(|_| is_in_place), ..access });
+        if let Some(meter) = &mut self.meter {
+            meter.access(&access);
+        }
         if let Some(storage) = storage.as_mut().filter(|_| kind != AccessKind::Read) {
             carry::mark_written(storage, &access, places);
             if !outgoing.is_empty() {

@@ -31,6 +31,7 @@ use crate::job::Job;
 use crate::lanes::Row;
 use crate::launch::unflatten;
 use crate::memory::Memory;
+use crate::meter::Meter;
 use crate::program::{Pc, Program};
 
 /// Following an undefined value or a NaN in one lane takes as long as this many instructions.
@@ -44,6 +45,7 @@ pub struct Machine<'a, 'c> {
     program: &'a Program,
     spaces: Spaces<'a>,
     checks: &'a mut Checks<'c>,
+    meter: Option<&'a mut Meter>,
     /// `threadIdx` for each warp of a block.
     thread_indices: Vec<[Row; 3]>,
     block_index: [u32; 3],
@@ -68,7 +70,12 @@ pub struct Machine<'a, 'c> {
 }
 
 impl<'a, 'c> Machine<'a, 'c> {
-    pub fn new(job: &'a Job<'a>, memory: &'a mut Memory, checks: &'a mut Checks<'c>) -> Self {
+    pub fn new(
+        job: &'a Job<'a>,
+        memory: &'a mut Memory,
+        checks: &'a mut Checks<'c>,
+        meter: Option<&'a mut Meter>,
+    ) -> Self {
         let indices = |warp: u32| {
             [0, 1, 2].map(|axis| {
                 std::array::from_fn(|lane| {
@@ -81,6 +88,7 @@ impl<'a, 'c> Machine<'a, 'c> {
             program: &job.instance.program,
             spaces: Spaces::new(job, memory),
             checks,
+            meter,
             thread_indices: (0..job.launch.block_threads().div_ceil(32)).map(indices).collect(),
             block_index: [0; 3],
             first_thread: 0,
@@ -121,6 +129,9 @@ impl<'a, 'c> Machine<'a, 'c> {
         self.deadline = self.spent.saturating_add(self.job.launch.budget);
         self.checks.event(Event::Block { first_thread: self.first_thread });
         self.spaces.start_block();
+        if let Some(meter) = &mut self.meter {
+            meter.start_block();
+        }
         for warp in warps.iter_mut() {
             warp.start(self.program, self.job.kernel.function, threads);
         }

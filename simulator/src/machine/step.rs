@@ -4,6 +4,7 @@ use super::Machine;
 use super::warp::{Path, State, Warp};
 use crate::checks::{Event, Halt, Position, Problem, Use};
 use crate::lanes;
+use crate::meter::Step;
 use crate::program::{Input, Op, Pc};
 use crate::sorted::sorted;
 
@@ -57,6 +58,10 @@ impl Machine<'_, '_> {
                 }
             };
             self.spent += 1;
+            if let Some(meter) = &mut self.meter {
+                let (site, warp) = (path.site(program), warp.index);
+                meter.step(instruction, &Step { site, warp, lanes: path.lanes, active });
+            }
             let mut next = path.pc + 1;
             match &instruction.op {
                 _ if active == 0 => {}

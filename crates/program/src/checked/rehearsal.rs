@@ -18,7 +18,7 @@ const TRACE_LIMIT: usize = 20_000;
 const MOST_PRINTED_LINES: usize = 40;
 
 enum Rehearsal {
-    Done(Outcome),
+    Done(Box<Outcome>),
     Skipped(String),
 }
 
@@ -80,6 +80,25 @@ impl CheckedLaunch<'_> {
         view
     }
 
+    /// Counts what each line of the kernel costs, by running the launch on the simulator with copies
+    /// of the buffers. Nothing is launched on the device, and no buffer changes.
+    ///
+    /// # Errors
+    /// If the arguments are wrong, if the kernel makes a mistake, or if the launch has over 2,097,152
+    /// threads or 32 MiB.
+    pub fn profile(&self, config: LaunchConfig) -> Result<sim::Profile, Error> {
+        let mut launch = self.check(config)?;
+        launch.budget = BUDGET;
+        launch.profile = true;
+        match self.simulate(&launch)? {
+            Rehearsal::Done(outcome) => outcome.profile.ok_or_else(|| {
+                let findings = Vec::from_iter(outcome.findings.iter().map(ToString::to_string));
+                Error::Launch(format!("no profile, because of a mistake:\n{}", findings.join("\n")))
+            }),
+            Rehearsal::Skipped(why) => Err(Error::Launch(format!("no profile, because {why}"))),
+        }
+    }
+
     /// Returns the device's name.
     unsafe fn launch_and_wait(&mut self, config: LaunchConfig) -> Result<String, Error> {
         // SAFETY: the caller's promise.
@@ -95,7 +114,7 @@ impl CheckedLaunch<'_> {
         launch.budget = BUDGET;
         launch.trace_limit = TRACE_LIMIT;
         let outcome = match self.simulate(&launch)? {
-            Rehearsal::Done(outcome) => outcome,
+            Rehearsal::Done(outcome) => *outcome,
             Rehearsal::Skipped(why) => {
                 view.paragraph(&format!(
                     "Not rehearsed, because {why}. A fault would mean restarting the notebook's kernel."
@@ -145,7 +164,7 @@ impl CheckedLaunch<'_> {
             // The trace may have ended before the threads that matter.
             launch.trace_near = focus;
             if let Rehearsal::Done(again) = self.simulate(&launch)? {
-                outcome = again;
+                outcome = *again;
             }
         }
         let mut buffers = Vec::new();
@@ -225,7 +244,7 @@ impl CheckedLaunch<'_> {
             [only] if only.kind == FindingKind::NotSimulated => {
                 Rehearsal::Skipped(format!("the simulator lacks {}", only.title))
             }
-            _ => Rehearsal::Done(outcome),
+            _ => Rehearsal::Done(Box::new(outcome)),
         })
     }
 }

@@ -54,7 +54,6 @@ impl Declaration {
     /// The name that C++ turned into `symbol`, such as `maths::scale<3>`, and the types of its
     /// parameters, with every alias resolved. `None` for an `extern "C"` name, which holds no types.
     #[doc(hidden)]
-    #[inline]
     pub fn of_symbol(symbol: &str) -> Option<(String, Vec<Self>)> {
         let full = demangle(symbol).replace("(anonymous namespace)::", "");
         let inside = full.strip_suffix(')')?;
@@ -73,7 +72,6 @@ impl Declaration {
 
     /// Its type, followed through the aliases and structs that `source` defines.
     #[doc(hidden)]
-    #[inline]
     pub fn declared_type(&self, source: &str) -> DeclaredType {
         layout::read(&self.text, &without_comments(source))
     }

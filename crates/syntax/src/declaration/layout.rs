@@ -1,6 +1,4 @@
 //! How the values of a C type lie in memory. Whatever is in doubt has no layout.
-//!
-//! Every function is `#[inline]`, so that only a program that calls it waits for it to compile.
 
 /// How many aliases and structs a type may be followed through.
 const MAX_DEPTH: usize = 12;
@@ -69,7 +67,6 @@ pub enum Scalar {
 
 impl Scalar {
     /// Its size.
-    #[inline]
     pub fn bytes(self) -> usize {
         match self {
             Self::Bool => 1,
@@ -83,7 +80,6 @@ impl Scalar {
 
 impl Layout {
     /// One number, or a vector of `count` that is aligned as CUDA's are.
-    #[inline]
     pub fn of_numbers(name: &str, scalar: Scalar, count: usize) -> Self {
         let size = scalar.bytes();
         let mut fields = Vec::new();
@@ -109,7 +105,6 @@ struct Code<'a> {
     tokens: Vec<&'a str>,
 }
 
-#[inline]
 pub fn read(declaration: &str, code: &str) -> DeclaredType {
     let without_default = declaration.split('=').next().unwrap_or_default();
     let code = Code { text: code, tokens: tokens(code) };
@@ -118,7 +113,6 @@ pub fn read(declaration: &str, code: &str) -> DeclaredType {
 
 impl<'a> Code<'a> {
     /// `declaration` is a type, with or without a name after it.
-    #[inline]
     fn resolve(&self, declaration: &[&str], depth: usize) -> DeclaredType {
         let declaration = declaration.split(|token| *token == "[").collect::<Vec<_>>();
         let (head, is_array) = (declaration[0], declaration.len() > 1);
@@ -153,7 +147,6 @@ impl<'a> Code<'a> {
         found
     }
 
-    #[inline]
     fn definitions(&'a self, name: &str) -> Vec<Definition<'a>> {
         let mut found = Vec::new();
         for line in self.text.lines().filter(|line| line.contains("define")) {
@@ -172,7 +165,6 @@ impl<'a> Code<'a> {
     }
 
     /// A struct of plain members, under C's rules for padding.
-    #[inline]
     fn lay_out(&self, [head, body, tail]: &[&[&str]; 3], depth: usize) -> Option<Layout> {
         let is_packed = self.tokens.iter().any(|token| matches!(*token, "pack" | "__attribute__"));
         if is_packed || head.contains(&":") || tail.contains(&"(") {
@@ -197,7 +189,6 @@ impl<'a> Code<'a> {
     }
 
     /// How many values a member such as `float x, y, rest[2]` declares. `None` for anything else.
-    #[inline]
     fn values_in(&self, statement: &[&str]) -> Option<usize> {
         let mut total = 0usize;
         for declarator in statement.split(|token| *token == ",") {
@@ -213,7 +204,6 @@ impl<'a> Code<'a> {
     }
 
     /// A number, or a name that the source gives just one number with `#define` or `=`.
-    #[inline]
     fn constant(&self, word: &str) -> Option<usize> {
         if let Ok(number) = word.parse() {
             return Some(number);
@@ -233,7 +223,6 @@ impl<'a> Code<'a> {
 }
 
 /// The definition of `name`, if that is what `code` begins with.
-#[inline]
 fn definition<'a>(code: &'a [&'a str], name: &str) -> Option<Definition<'a>> {
     let end = code.iter().position(|token| matches!(*token, ";" | "{"))?;
     let head = &code[..end];
@@ -264,7 +253,6 @@ fn definition<'a>(code: &'a [&'a str], name: &str) -> Option<Definition<'a>> {
 }
 
 /// The statements of a struct's body, without its methods. `None` if one of those adds a hidden member.
-#[inline]
 fn data_members<'a>(mut body: &'a [&'a str]) -> Option<Vec<&'a [&'a str]>> {
     if body.contains(&"virtual") {
         return None;
@@ -286,7 +274,6 @@ fn data_members<'a>(mut body: &'a [&'a str]) -> Option<Vec<&'a [&'a str]>> {
 }
 
 /// Where the brace that `code` begins with is closed.
-#[inline]
 fn closing_brace(code: &[&str]) -> Option<usize> {
     let mut depth = 0;
     code.iter().position(|token| {
@@ -300,7 +287,6 @@ fn closing_brace(code: &[&str]) -> Option<usize> {
 }
 
 /// `None` once the struct is too large.
-#[inline]
 fn append(whole: &mut Layout, member: &Layout) -> Option<()> {
     let start = whole.bytes.next_multiple_of(member.alignment);
     for field in &member.fields {
@@ -312,7 +298,6 @@ fn append(whole: &mut Layout, member: &Layout) -> Option<()> {
 }
 
 /// The words that name the type: several keywords, or one name without its namespace.
-#[inline]
 fn type_words<'a>(declaration: &[&'a str]) -> Vec<&'a str> {
     let unscoped = declaration.rsplit(|token| *token == ":").next().unwrap_or_default();
     let mut words = Vec::new();
@@ -329,7 +314,6 @@ fn type_words<'a>(declaration: &[&'a str]) -> Vec<&'a str> {
     words
 }
 
-#[inline]
 fn built_in(words: &[&str]) -> Option<Layout> {
     let name = words[0];
     if is_among(name, KEYWORDS) {
@@ -352,7 +336,6 @@ fn built_in(words: &[&str]) -> Option<Layout> {
     Some(Layout::of_numbers(name, scalar, count))
 }
 
-#[inline]
 fn from_keywords(words: &[&str]) -> Scalar {
     let longs = words.iter().filter(|word| **word == "long").count();
     let bytes = match longs {
@@ -369,7 +352,6 @@ fn from_keywords(words: &[&str]) -> Scalar {
 }
 
 /// The names that the standard headers and CUDA's define.
-#[inline]
 fn from_name(name: &str) -> Option<Scalar> {
     Some(match name {
         "int8_t" => Scalar::Signed(1),
@@ -388,7 +370,6 @@ fn from_name(name: &str) -> Option<Scalar> {
 }
 
 /// Words, numbers and single marks.
-#[inline]
 fn tokens(text: &str) -> Vec<&str> {
     let mut tokens = Vec::new();
     let mut rest = text.trim_start();
@@ -401,12 +382,10 @@ fn tokens(text: &str) -> Vec<&str> {
     tokens
 }
 
-#[inline]
 fn is_word(token: &str) -> bool {
     token.starts_with(super::is_identifier)
 }
 
-#[inline]
 fn is_among(word: &str, words: &str) -> bool {
     words.split(' ').any(|known| known == word)
 }

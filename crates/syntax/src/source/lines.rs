@@ -183,7 +183,7 @@ fn plain(path: &str) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::attach_source;
+    use crate::source::attach_source;
 
     #[test]
     fn lines_are_found_through_headers_and_directives() {

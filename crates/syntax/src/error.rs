@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-/// A problem found before any thread runs. What threads do wrong is a [`Finding`](crate::Finding).
+/// A problem found before any thread runs. What threads do wrong is a `Finding`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Error {
@@ -41,7 +41,8 @@ pub enum Error {
 }
 
 impl Error {
-    pub(crate) fn ptx(line: u32, reason: impl Into<String>) -> Self {
+    #[doc(hidden)]
+    pub fn ptx(line: u32, reason: impl Into<String>) -> Self {
         Self::InvalidPtx { line, reason: reason.into() }
     }
 }

@@ -1,6 +1,4 @@
 //! The names that a reader wrote, from those that C++ gave the linker.
-//!
-//! Inside the simulator, the demangler's generic code would be optimised in every reader's first build.
 
 /// Follows the name of an array that the compiler has split into its elements.
 const PIECE: &str = "_$_";

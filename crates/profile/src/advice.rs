@@ -1,0 +1,271 @@
+//! Which lines are costly, and what to change. A cost is named only if it is a large part of the
+//! kernel's, and a cure only if its cause was seen.
+
+use crate::counts::{Counts, ratio};
+use crate::evidence::Spacing;
+use crate::profile::{LineProfile, Profile, SECTOR_BYTES};
+use crate::words::{commas, counted};
+
+/// A line's waste must be this part of the kernel's total of that kind.
+const WORTH_A_WORD: f64 = 0.1;
+/// A misaligned run of `float`s takes 1.25 times the ideal, and costs next to nothing.
+const WASTEFUL_SECTORS: f64 = 1.5;
+/// The part of all lanes' turns that one branch must waste.
+const IDLE_SHARE: f64 = 0.25;
+/// A shorter queue at one address is not worth a word.
+const LONG_QUEUE: u64 = 128;
+/// The bytes in one row of shared memory's 32 banks.
+const BANK_ROW_BYTES: u64 = 128;
+
+/// A way to waste a GPU.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Cost {
+    /// Loads that touch far more sectors than their bytes need.
+    UncoalescedLoads,
+    /// Stores that do.
+    UncoalescedStores,
+    /// Lanes that queue at a bank of shared memory.
+    BankConflicts,
+    /// Lanes that wait while others take another way.
+    Divergence,
+    /// An array or a struct that is not in registers.
+    LocalMemory,
+    /// Atomics that queue at one address.
+    ContendedAtomics,
+    /// `double` arithmetic between `float`s.
+    StrayDouble,
+    /// Blocks that leave much of a warp empty.
+    PartialWarps,
+}
+
+/// One cost, and what to change.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Advice {
+    /// Which it is.
+    pub cost: Cost,
+    /// An index into [`Profile::lines`], or `None` if the launch is to blame.
+    pub line: Option<usize>,
+    /// What was seen, and the cure.
+    pub help: String,
+}
+
+impl Profile {
+    /// The costs that are worth a change, in the order of the source. A good kernel has none.
+    pub fn advice(&self) -> Vec<Advice> {
+        let adviser = Adviser { profile: self, total: self.total() };
+        let mut all = Vec::new();
+        for (index, line) in self.lines.iter().enumerate() {
+            let helps = [
+                (Cost::UncoalescedLoads, adviser.loads(line)),
+                (Cost::UncoalescedStores, adviser.stores(line)),
+                (Cost::BankConflicts, adviser.banks(line)),
+                (Cost::Divergence, adviser.divergence(line)),
+                (Cost::LocalMemory, adviser.local_memory(line)),
+                (Cost::ContendedAtomics, adviser.atomics(line)),
+                (Cost::StrayDouble, adviser.double(line)),
+            ];
+            for (cost, help) in helps {
+                all.extend(help.map(|help| Advice { cost, line: Some(index), help }));
+            }
+        }
+        let cost = Cost::PartialWarps;
+        all.extend(adviser.partial_warps().map(|help| Advice { cost, line: None, help }));
+        all
+    }
+}
+
+struct Adviser<'a> {
+    profile: &'a Profile,
+    total: Counts,
+}
+
+/// A line's global loads, or its stores.
+struct Traffic {
+    verb: &'static str,
+    sectors: u64,
+    ideal: u64,
+    spacing: Spacing,
+    /// The kernel moves as much the other way, and wastes nothing there.
+    has_coalesced_twin: bool,
+}
+
+impl Adviser<'_> {
+    fn loads(&self, line: &LineProfile) -> Option<String> {
+        let ideal = line.counts.global_load_ideal_sectors;
+        let stores = [self.total.global_store_sectors, self.total.global_store_ideal_sectors];
+        let traffic = Traffic {
+            verb: "load",
+            sectors: line.counts.global_load_sectors,
+            ideal,
+            spacing: line.evidence.global_loads,
+            has_coalesced_twin: is_coalesced_twin(stores, ideal),
+        };
+        self.coalescing(line, &traffic)
+    }
+
+    fn stores(&self, line: &LineProfile) -> Option<String> {
+        let ideal = line.counts.global_store_ideal_sectors;
+        let loads = [self.total.global_load_sectors, self.total.global_load_ideal_sectors];
+        let traffic = Traffic {
+            verb: "store",
+            sectors: line.counts.global_store_sectors,
+            ideal,
+            spacing: line.evidence.global_stores,
+            has_coalesced_twin: is_coalesced_twin(loads, ideal),
+        };
+        self.coalescing(line, &traffic)
+    }
+
+    fn coalescing(&self, line: &LineProfile, traffic: &Traffic) -> Option<String> {
+        let Traffic { verb, sectors, ideal, spacing, has_coalesced_twin } = *traffic;
+        let share = ratio(sectors - ideal, self.total.sectors());
+        if ratio(sectors, ideal) <= WASTEFUL_SECTORS || share < WORTH_A_WORD {
+            return None;
+        }
+        let (Spacing::Even(bytes) | Spacing::Changing(bytes)) = spacing else {
+            return (spacing == Spacing::Scattered).then(|| {
+                format!(
+                    "a warp's threads {verb} at scattered addresses; if you can, order the work or \
+                     the data so that neighbouring threads want neighbouring elements"
+                )
+            });
+        };
+        let cure = if line.evidence.leaves_gaps {
+            "the kernel never uses most of what lies between, so keep the elements that it needs \
+             side by side, in an array of their own"
+        } else if bytes <= SECTOR_BYTES {
+            "give neighbouring threads neighbouring elements, with an array for each field if these \
+             are structs, or move each thread's bytes at once, as a `float4` does"
+        } else if has_coalesced_twin {
+            "change the index so that `threadIdx.x` walks along a row, or, if the load and the \
+             store need different orders, pass the data through a tile in shared memory"
+        } else {
+            "change the index, or the order of the data, so that `threadIdx.x` picks the next \
+             element in memory"
+        };
+        Some(format!("neighbouring threads {verb} {} bytes apart; {cure}", commas(bytes)))
+    }
+
+    fn banks(&self, line: &LineProfile) -> Option<String> {
+        let requests = |counts: &Counts| counts.shared_load_requests + counts.shared_store_requests;
+        let conflicts = line.counts.conflicts();
+        let share = ratio(conflicts, requests(&self.total) + self.total.conflicts());
+        if ratio(conflicts, requests(&line.counts)) < 0.5 || share < WORTH_A_WORD {
+            return None;
+        }
+        Some(match line.evidence.shared {
+            Spacing::Even(bytes) if bytes.is_multiple_of(BANK_ROW_BYTES / 4) => format!(
+                "neighbouring threads are {} bytes apart in shared memory, so they queue at the \
+                 same banks; make each row of the array one element longer, or swap the indices",
+                commas(bytes)
+            ),
+            Spacing::Even(_) | Spacing::Changing(_) => {
+                "neighbouring threads skip elements of shared memory, so they queue at the same \
+                 banks; give them neighbouring elements"
+                    .into()
+            }
+            Spacing::Scattered | Spacing::Unseen => {
+                "threads want different words in the same bank of shared memory; if you can, lay \
+                 the array out so that a warp's words fall in different banks"
+                    .into()
+            }
+        })
+    }
+
+    fn divergence(&self, line: &LineProfile) -> Option<String> {
+        let idle = line.counts.idle_lanes;
+        if ratio(idle, 32 * self.total.instructions) < IDLE_SHARE {
+            return None;
+        }
+        // A guard at an edge, or one lane that acts for its warp, is neither of these.
+        let has_two_arms = (0.1..0.9).contains(&ratio(line.evidence.idle_after_taking, idle));
+        let is_everywhere = ratio(line.evidence.interleaved_branches, self.profile.warps) >= 0.75;
+        if !has_two_arms && !is_everywhere {
+            return None;
+        }
+        let is_loop = words(&line.text).any(|word| ["for", "while", "break"].contains(&word));
+        Some(if is_loop {
+            "a warp stays in this loop until its last thread leaves; if you can, give neighbouring \
+             threads work of about the same length"
+                .into()
+        } else {
+            "threads of one warp disagree here, so some wait while the others work; if you can, \
+             group the work so that each run of 32 threads goes the same way"
+                .into()
+        })
+    }
+
+    /// Only the busiest line is blamed, since one array is behind them all.
+    fn local_memory(&self, line: &LineProfile) -> Option<String> {
+        let lines = &self.profile.lines;
+        // `printf` passes its arguments there, but only by storing.
+        let loading = lines.iter().filter(|line| line.evidence.own_local_loads > 0);
+        let busiest = loading.max_by_key(|line| line.counts.local_requests)?;
+        let share = ratio(self.total.local_requests, self.total.instructions);
+        (std::ptr::eq(line, busiest) && share >= 0.02).then(|| {
+            "an array that is indexed by a variable cannot live in registers, and goes to local \
+             memory, which is as slow as global; use only indices that the compiler knows, as in \
+             a loop of fixed length, or move the array to shared memory"
+                .into()
+        })
+    }
+
+    fn atomics(&self, line: &LineProfile) -> Option<String> {
+        let queue = line.counts.atomics_on_one_address;
+        let is_long = queue >= LONG_QUEUE && queue > 4 * self.profile.blocks;
+        let is_uncombined = line.counts.global_atomics > 2 * self.profile.warps;
+        (is_long && is_uncombined && line.evidence.can_combine_atomics).then(|| {
+            format!(
+                "{} take turns at one address; combine a block's values in shared memory first, \
+                 and send one atomic for each block",
+                counted(queue, "atomic")
+            )
+        })
+    }
+
+    fn double(&self, line: &LineProfile) -> Option<String> {
+        let evidence = &line.evidence;
+        let is_between_floats = evidence.widens_a_float && evidence.narrows_a_double;
+        let share = ratio(line.counts.f64_operations, self.total.operations());
+        // Most cards take 32 to 64 times as long over one, so a few are enough.
+        if !is_between_floats || share < 0.01 || words(&line.text).any(|word| word == "double") {
+            return None;
+        }
+        let constant = words(&line.text).find(|word| is_double_constant(word))?;
+        let cure = match constant.starts_with("M_") {
+            true => format!("(float){constant}"),
+            false => format!("{constant}f"),
+        };
+        Some(format!(
+            "`{constant}` is a `double`, so the line's `float`s are converted, worked on as \
+             `double`s and converted back; write `{cure}`, and likewise for its other constants"
+        ))
+    }
+
+    fn partial_warps(&self) -> Option<String> {
+        let Profile { launches, blocks, warps, threads, .. } = *self.profile;
+        (blocks > launches && ratio(threads, 32 * warps) < 1.0 - IDLE_SHARE).then(|| {
+            format!(
+                "a block of {} leaves lanes of its last warp empty; use a multiple of 32",
+                counted(threads / blocks, "thread")
+            )
+        })
+    }
+}
+
+fn is_coalesced_twin([sectors, ideal]: [u64; 2], ideal_of_line: u64) -> bool {
+    ratio(sectors, ideal) <= WASTEFUL_SECTORS && (0.5..=2.0).contains(&ratio(ideal, ideal_of_line))
+}
+
+/// The names and numbers before any comment.
+fn words(line: &str) -> impl Iterator<Item = &str> {
+    let code = line.split("//").next().unwrap_or_default();
+    code.split(|c: char| !c.is_alphanumeric() && c != '_' && c != '.')
+}
+
+fn is_double_constant(word: &str) -> bool {
+    let is_number = word.contains('.') && word.parse::<f64>().is_ok();
+    is_number || ["M_PI", "M_E", "M_SQRT2"].contains(&word)
+}
