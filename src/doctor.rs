@@ -10,6 +10,7 @@ use first_kernel::{CheckedKernel, Error};
 use first_kernel_program::device::choice::{Choice, Preference};
 use first_kernel_program::device::driver::{Absence, Card, Driver};
 use first_kernel_program::nvrtc::{self, Nvrtc};
+use first_kernel_program::rust::Toolchain;
 use first_kernel_program::tools::{EVCXR, JUPYTERLAB, MDBOOK, QUIZ, cache};
 
 const VECTOR_ADD: &str = include_str!("../kernels/vector_add.cu");
@@ -36,6 +37,7 @@ pub fn run() -> bool {
     let mut doctor = Doctor::default();
     let driver = doctor.driver();
     doctor.compiler(driver.as_ref());
+    doctor.rust_compiler();
     doctor.tools();
     if let Some(ctx) = doctor.device() {
         doctor.kernel(&ctx);
@@ -121,6 +123,18 @@ impl Doctor {
         match try_compiling(nvrtc, driver) {
             Ok(()) => self.say(Mark::Fine, "NVRTC", found),
             Err(error) => self.say(Mark::Problem, "NVRTC", format_args!("{found}\n{error}")),
+        }
+    }
+
+    /// Only chapter 18 needs it, so nothing here is a problem.
+    fn rust_compiler(&mut self) {
+        match Toolchain::find().and_then(|toolchain| toolchain.try_compiling()) {
+            Ok(name) => self.say(Mark::Fine, "rustc", format_args!("{name} builds Rust kernels")),
+            Err(error) => self.say(
+                Mark::Note,
+                "rustc",
+                format_args!("{error}\nthe book's own Rust kernels run without it"),
+            ),
         }
     }
 

@@ -2,6 +2,7 @@
 //!
 //! This is the crate behind the book *First Kernel*. Its programs are plain [`cudarc`], apart from
 //! two calls: [`open`] picks a GPU or the simulator, and [`compile`] turns CUDA C++ into PTX.
+//! [`compile_rust`] does the same for a kernel in Rust.
 //!
 //! ```
 //! use first_kernel::cudarc::driver::{LaunchConfig, PushKernelArg};
@@ -30,6 +31,7 @@ pub use first_kernel_lab as lab;
 pub use first_kernel_lessons::{judge, lesson, timing};
 pub use first_kernel_program::{Argument, CheckedKernel, CheckedLaunch, Compiled, Compiler, Error};
 pub use first_kernel_program::{compile, is_simulator, open, source_text};
+pub use first_kernel_program::{compile_rust, compile_rust_with_modules, set_up_rust};
 pub use first_kernel_sim as simulator;
 #[doc(inline)]
 pub use first_kernel_transfers as transfers;

@@ -42,6 +42,8 @@ enum Command {
 enum Tool {
     /// NVIDIA's kernel compiler, for kernels that you write or edit
     Nvrtc,
+    /// What rustc needs for kernels in Rust that you write or edit
+    Rust,
 }
 
 fn main() -> ExitCode {
@@ -67,6 +69,10 @@ fn run(command: Command) -> Result<bool> {
         }
         Command::Setup { tool: Tool::Nvrtc } => {
             println!("NVRTC is ready: {}", nvrtc::set_up()?.display());
+            Ok(true)
+        }
+        Command::Setup { tool: Tool::Rust } => {
+            println!("Rust kernels are ready: {}", first_kernel::set_up_rust()?.display());
             Ok(true)
         }
     }

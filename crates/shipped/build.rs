@@ -17,6 +17,12 @@ fn main() {
         let list = out.join(format!("{ending}.rs"));
         fs::write(list, table(&folder, ending)).expect("OUT_DIR is writable");
     }
+    for name in ["device", "macros"] {
+        let folder = book.join("crates").join(name).join("src");
+        println!("cargo::rerun-if-changed={}", folder.display());
+        let list = out.join(format!("{name}.rs"));
+        fs::write(list, table(&folder, "rs")).expect("OUT_DIR is writable");
+    }
 }
 
 /// A package cannot reach outside itself, so `cargo package` copies in what `packaged/` links to.

@@ -76,6 +76,7 @@ impl Job<'_> {
 
     /// An argument, if it has the size of an address.
     fn address(&self, index: usize) -> Option<u64> {
+        self.kernel.parameters.get(index)?;
         let bytes = self.arguments[index][..].try_into().ok()?;
         Some(u64::from_le_bytes(bytes))
     }

@@ -59,7 +59,7 @@ mod types;
 use first_kernel_syntax::{card, declaration, names, ptx, source};
 
 pub use checks::AccessKind;
-pub use declaration::{Declaration, Number};
+pub use declaration::{Declaration, Number, RustType};
 #[doc(hidden)]
 pub use declaration::{DeclaredType, Field, Layout, Scalar};
 pub use first_kernel_profile::{Advice, Cost, Counts, LineProfile, Profile};

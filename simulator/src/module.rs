@@ -86,13 +86,17 @@ impl Module {
         let instance = Instance::new(self.program.clone(), &mut memory)?;
         let buffers: Vec<_> =
             args.iter().map(|arg| upload(arg, &mut memory)).collect::<Result<_, _>>()?;
-        let arguments: Vec<Vec<u8>> = (args.iter().zip(&buffers))
+        let mut arguments: Vec<Vec<u8>> = (args.iter().zip(&buffers))
             .map(|(arg, base)| match arg {
                 Arg::Value(bytes) => bytes.to_vec(),
                 _ => base.unwrap_or_default().to_le_bytes().to_vec(),
             })
             .collect();
         check_sizes(kernel, &arguments)?;
+        let bytes_of = |index: usize| Some(memory.get(buffers[index]?)?.len);
+        for length in kernel.slice_lengths(|index| bytes_of(index).unwrap_or(0)) {
+            arguments.push((length as u64).to_le_bytes().into());
+        }
 
         let mut tracer = Tracer::new(launch, &self.program, kernel, &buffers);
         let job = Job {

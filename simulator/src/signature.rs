@@ -10,10 +10,12 @@ use crate::lineage::Lineage;
 pub struct Kernel {
     /// The name to load it by. Without `extern "C"` this is a mangled C++ name.
     pub name: String,
-    /// Its parameters, in order.
+    /// Its parameters, in order. In a Rust kernel's PTX, [`Kernel::slice_lengths`] follow them.
     pub parameters: Vec<Parameter>,
     /// The bytes of `__shared__` memory that it declares with a size.
     pub shared_bytes: usize,
+    /// Whether it is written in Rust.
+    pub is_rust: bool,
     pub(crate) function: usize,
     pub(crate) max_threads: Option<u32>,
     pub(crate) uses_shared: Vec<usize>,
@@ -56,9 +58,28 @@ impl Parameter {
     pub fn name(&self) -> Option<&str> {
         self.declared.as_ref()?.name.as_deref()
     }
+
+    /// The size of an element, if it is a Rust kernel's buffer, which comes with a length.
+    pub fn slice_element_bytes(&self) -> Option<usize> {
+        let declared = self.declared.as_ref().filter(|declared| declared.indirections > 0)?;
+        Some(declared.rust.as_ref()?.bytes)
+    }
 }
 
 impl Kernel {
+    /// What a launch through a driver must add to a Rust kernel's arguments: the length of each
+    /// slice, given the bytes of the buffer at each index. [`Module::run`](crate::Module::run) adds
+    /// them itself.
+    pub fn slice_lengths(&self, bytes_of: impl Fn(usize) -> usize) -> Vec<usize> {
+        let mut lengths = Vec::new();
+        for (index, parameter) in self.parameters.iter().enumerate() {
+            if let Some(element_bytes) = parameter.slice_element_bytes() {
+                lengths.push(bytes_of(index).checked_div(element_bytes).unwrap_or(0));
+            }
+        }
+        lengths
+    }
+
     pub(crate) fn thread_limit(&self) -> u32 {
         self.max_threads.unwrap_or(u32::MAX).min(card::THREADS_PER_BLOCK)
     }

@@ -54,6 +54,8 @@ impl Adviser<'_> {
             return if has_template {
                 "\nhelp: a template has no code until a launch line gives its arguments, as in \
                  `// launch: name<float, 3><<<2, 32>>>(…)`"
+            } else if self.file.ends_with(".rs") {
+                "\nhelp: the compiler found no kernel; a kernel is marked `#[kernel]`"
             } else {
                 "\nhelp: the compiler found no kernel; a kernel is marked `__global__`"
             }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use first_kernel::cudarc::driver::CudaContext;
 use first_kernel::cudarc::nvrtc::Ptx;
-use first_kernel::{Compiler, Error};
+use first_kernel::{Compiler, Error, compile_rust_with_modules};
 use first_kernel_sim::Module;
 
 use super::files::File;
@@ -23,6 +23,9 @@ pub fn compile(
     headers: &[File],
     instances: &[String],
 ) -> Result<Program, Refusal> {
+    if file.is_rust() {
+        return compile_rust(file, headers);
+    }
     let mut compiler = Compiler::new(ctx);
     for header in headers {
         compiler = compiler.header(&header.name, &header.text);
@@ -46,4 +49,19 @@ pub fn compile(
     let ptx = compiled.ptx();
     let module = Module::parse(&ptx.to_src()).map_err(Refusal::cannot_tell)?;
     Ok(Program { ptx, module, instances: symbols })
+}
+
+fn compile_rust(file: &File, modules: &[File]) -> Result<Program, Refusal> {
+    let modules = Vec::from_iter(modules.iter().map(|module| (module.stem(), &*module.text)));
+    let ptx =
+        compile_rust_with_modules(&file.name, &file.text, &modules).map_err(
+            |error| match error {
+                Error::Source(log) => {
+                    Refusal::mistake(format!("{} does not compile\n\n{log}", file.name))
+                }
+                _ => Refusal::cannot_tell(error),
+            },
+        )?;
+    let module = Module::parse(&ptx.to_src()).map_err(Refusal::cannot_tell)?;
+    Ok(Program { ptx, module, instances: Vec::new() })
 }

@@ -66,12 +66,19 @@ impl Driver {
         };
         let function = module.load_function(&step.signature.kernel.name)?;
         let slots: Vec<ValueSlot> = step.arguments.iter().map(slot).collect();
+        let lengths = step.signature.kernel.slice_lengths(|place| match step.arguments[place] {
+            Passed::Buffer(index) => self.slices[&index].len(),
+            Passed::Value(_) => 0,
+        });
         let mut launch = self.stream.launch_builder(&function);
         for (passed, slot) in step.arguments.iter().zip(&slots) {
             match passed {
                 Passed::Value(_) => launch.arg(slot),
                 Passed::Buffer(index) => launch.arg(&self.slices[index]),
             };
+        }
+        for length in &lengths {
+            launch.arg(length);
         }
         let config = LaunchConfig {
             grid_dim: step.launch.grid.into(),

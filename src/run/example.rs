@@ -13,7 +13,8 @@ const SHARED_BYTES: usize = 1024;
 
 /// `None` if some parameter is beyond what a launch line can describe.
 pub fn line(signature: &Signature, source: &str) -> Option<String> {
-    let is_2d = source.contains("threadIdx.y") || source.contains("blockIdx.y");
+    let signs = ["threadIdx.y", "blockIdx.y", "_idx().y", "Xyz { x, y", "Output2d"];
+    let is_2d = signs.iter().any(|sign| source.contains(sign));
     let mut shape = if is_2d { "(2, 2), (4, 4)" } else { "2, 32" }.to_owned();
     if source.contains("extern __shared__") {
         shape += &format!(", {SHARED_BYTES}");

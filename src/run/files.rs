@@ -1,10 +1,11 @@
-//! Reads a kernel's file, and the headers that lie where its `#include`s say.
+//! Reads a kernel's file, and the headers or modules that lie where its `#include`s or `mod`s say.
 
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use first_kernel_program::MAX_SOURCE_BYTES;
 use first_kernel_program::nvrtc::included;
+use first_kernel_program::rust::Sources;
 
 const MAX_HEADERS: usize = 100;
 
@@ -20,6 +21,15 @@ impl File {
         let name = path.display().to_string();
         let text = text_of(path).with_context(|| format!("cannot read {name}"))?;
         Ok(Self { name, text, path: path.into() })
+    }
+
+    /// Its name as a module.
+    pub fn stem(&self) -> &str {
+        self.path.file_stem().and_then(|stem| stem.to_str()).unwrap_or_default()
+    }
+
+    pub fn is_rust(&self) -> bool {
+        self.path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("rs"))
     }
 
     /// Those that it includes, and those that they include. The compiler reports any that is missing.
@@ -50,8 +60,13 @@ impl File {
     fn included_paths(&self) -> Vec<PathBuf> {
         let folder = self.path.parent().unwrap_or(Path::new(""));
         let mut paths = Vec::new();
-        for line in self.text.lines().filter(|line| line.contains('"')) {
-            paths.extend(included(line).map(|name| folder.join(name)));
+        if self.is_rust() {
+            let modules = Sources::modules_of(&self.text);
+            paths.extend(modules.iter().map(|name| folder.join(format!("{name}.rs"))));
+        } else {
+            for line in self.text.lines().filter(|line| line.contains('"')) {
+                paths.extend(included(line).map(|name| folder.join(name)));
+            }
         }
         paths.retain(|path| path.is_file());
         paths
@@ -61,7 +76,6 @@ impl File {
 fn text_of(path: &Path) -> Result<String> {
     let metadata = std::fs::metadata(path)?;
     ensure!(metadata.is_file(), "it is not a file");
-    ensure!(path.extension().is_none_or(|ending| ending != "rs"), "`run` takes CUDA C++, not Rust");
     ensure!(
         metadata.len() <= MAX_SOURCE_BYTES as u64,
         "it is over the limit of {MAX_SOURCE_BYTES} bytes"

@@ -46,7 +46,7 @@ const MAX_LAUNCHES: usize = 1000;
 
 #[derive(clap::Args)]
 pub struct Options {
-    /// A .cu file with a comment such as `// launch: add<<<2, 32>>>(random(64), output(64), 64)`
+    /// A .cu or .rs file with a comment such as `// launch: add<<<2, 32>>>(random(64), output(64), 64)`
     file: PathBuf,
     /// Print the results as one JSON object
     #[arg(long)]

@@ -78,5 +78,6 @@ pub fn sha256(text: &str) -> String {
 
 /// Where a kernel's shipped PTX is kept.
 pub fn ptx_of(kernel: &str) -> String {
-    format!("kernels/ptx/{}.ptx", stem(kernel))
+    let prefix = if kernel.ends_with(".rs") { "rust_" } else { "" };
+    format!("kernels/ptx/{prefix}{}.ptx", stem(kernel))
 }

@@ -9,7 +9,7 @@ use first_kernel_program::nvrtc::{DEFAULT_TARGET, Nvrtc};
 use first_kernel_program::shipped;
 use first_kernel_views::escape_html;
 
-use crate::{excerpts, files, outputs, plots, recordings, setup, traces};
+use crate::{excerpts, files, outputs, plots, recordings, rust_ptx, setup, traces};
 
 /// Readers edit these, so their shipped PTX is the original's and may differ.
 pub const READERS_KERNELS: [&str; 2] = ["kernels/scratch.cu", "kernels/my_job.cu"];
@@ -24,6 +24,7 @@ type Stale = Vec<String>;
 
 pub fn run(generator: &Generator) -> Result<()> {
     let mut stale = ptx(generator)?;
+    stale.extend(rust_kernels(generator)?);
     stale.extend(from_recordings(generator)?);
     for path in outputs::all() {
         stale.extend(generator.update(&path, || outputs::fresh(&path))?);
@@ -82,6 +83,14 @@ fn ptx(generator: &Generator) -> Result<Stale> {
         stale.extend(generator.update(&kernel.replace(".cu", ".ptx"), ptx)?);
     }
     stale.extend(generator.update(traces::PATH, || traces::fresh(&nvrtc))?);
+    Ok(stale)
+}
+
+fn rust_kernels(generator: &Generator) -> Result<Stale> {
+    let mut stale = Vec::new();
+    for kernel in rust_ptx::kernels()? {
+        stale.extend(generator.update(&files::ptx_of(&kernel), || rust_ptx::current(&kernel))?);
+    }
     Ok(stale)
 }
 

@@ -13,6 +13,7 @@ pub mod outputs;
 pub mod plots;
 pub mod record;
 pub mod recordings;
+pub mod rust_ptx;
 pub mod setup;
 pub mod simulator_speed;
 pub mod sources;

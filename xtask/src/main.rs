@@ -65,6 +65,8 @@ enum Task {
 enum Tool {
     /// NVIDIA's kernel compiler, for kernels that you write or edit
     Nvrtc,
+    /// What rustc needs for kernels in Rust that you write or edit
+    Rust,
 }
 
 fn main() -> Result<()> {
@@ -76,6 +78,9 @@ fn main() -> Result<()> {
     match task {
         Task::Setup { only: Some(Tool::Nvrtc) } => {
             setup::nvrtc().map(|file| println!("NVRTC is ready: {}", file.display()))
+        }
+        Task::Setup { only: Some(Tool::Rust) } => {
+            setup::rust().map(|folder| println!("Rust kernels are ready: {}", folder.display()))
         }
         Task::Setup { only: None } => setup::everything(),
         Task::Test { stages } => xtask::test::run(&stages),

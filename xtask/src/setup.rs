@@ -32,6 +32,7 @@ pub fn everything() -> Result<()> {
     if !cfg!(target_os = "macos") {
         nvrtc()?;
     }
+    rust()?;
     mdbook()?;
     crate::jupyter::python()?;
     println!("Everything is installed in {}", cache::folder()?.display());
@@ -40,6 +41,10 @@ pub fn everything() -> Result<()> {
 
 pub fn nvrtc() -> Result<PathBuf> {
     first_kernel_program::nvrtc::set_up()
+}
+
+pub fn rust() -> Result<PathBuf> {
+    Ok(first_kernel_program::set_up_rust()?)
 }
 
 /// `mdbook`, with its quiz preprocessor on the path.

@@ -48,6 +48,7 @@ impl Stage {
             Self::Lint => lint_rust().and(lint_others()),
             Self::Rust if HAS_NVRTC => {
                 setup::nvrtc()?;
+                setup::rust()?;
                 first_kernel_program::nvrtc::install(&tools::NVRTC_13)?;
                 command::run(&mut cargo(&[
                     "test",
@@ -64,6 +65,7 @@ impl Stage {
             }
             Self::Generated => {
                 setup::nvrtc()?;
+                setup::rust()?;
                 generate::run(&generate::Generator { check: true, only: Vec::new() })
             }
             Self::Browser => {
@@ -72,6 +74,7 @@ impl Stage {
             }
             Self::Notebooks => {
                 setup::nvrtc()?;
+                setup::rust()?;
                 jupyter::BuildAhead::prepare()?.run()?;
                 command::run(jupyter::python()?.args(["tests/notebooks/run.py", "--built-ahead"]))
             }

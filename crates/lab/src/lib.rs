@@ -12,7 +12,8 @@ use std::sync::Arc;
 
 use cudarc::driver::CudaContext;
 use cudarc::driver::sys::CUdevice_attribute::*;
-use first_kernel_program::{CheckedKernel, Error, compile};
+use cudarc::nvrtc::Ptx;
+use first_kernel_program::{CheckedKernel, Error, compile, compile_rust};
 use first_kernel_views::{commas, counted};
 
 pub use buffers::{buffer, grid, image, slice};
@@ -25,11 +26,29 @@ pub use timings::Timings;
 /// The compiler's log, or a message if the source holds no kernel or several.
 pub fn kernel(ctx: &Arc<CudaContext>, source: &str) -> Result<CheckedKernel, Error> {
     let ptx = compile("cell.cu", source.trim_start_matches(['\r', '\n']))?;
+    only_kernel(ctx, ptx, "`__global__` function", "kernel")
+}
+
+/// The same for a kernel in Rust. Unless it is one of the book's, it needs `setup rust`.
+///
+/// # Errors
+/// rustc's messages, or one of ours if the source holds no kernel or several.
+pub fn rust_kernel(ctx: &Arc<CudaContext>, source: &str) -> Result<CheckedKernel, Error> {
+    let ptx = compile_rust("cell.rs", source.trim_start_matches(['\r', '\n']))?;
+    only_kernel(ctx, ptx, "`#[kernel]` function", "rust_kernel")
+}
+
+fn only_kernel(
+    ctx: &Arc<CudaContext>,
+    ptx: Ptx,
+    noun: &str,
+    caller: &str,
+) -> Result<CheckedKernel, Error> {
     match first_kernel_sim::Module::parse(&ptx.to_src())?.kernels() {
         [only] => CheckedKernel::load(ctx, ptx, &only.name),
         all => Err(Error::Source(format!(
-            "this source has {}, and `lab::kernel` takes one; `CheckedKernel::load` picks a kernel by name",
-            counted(all.len(), "`__global__` function")
+            "this source has {}, and `lab::{caller}` takes one; `CheckedKernel::load` picks a kernel by name",
+            counted(all.len(), noun)
         ))),
     }
 }

@@ -67,6 +67,7 @@ impl Profile {
                 (Cost::StrayDouble, adviser.double(line)),
             ];
             for (cost, help) in helps {
+                let help = help.map(|help| in_language_of(line, help));
                 all.extend(help.map(|help| Advice { cost, line: Some(index), help }));
             }
         }
@@ -233,6 +234,10 @@ impl Adviser<'_> {
         if !is_between_floats || share < 0.01 || words(&line.text).any(|word| word == "double") {
             return None;
         }
+        // Rust gives a constant the type of its neighbour, so an `f64` there was asked for.
+        if is_rust(line) {
+            return None;
+        }
         let constant = words(&line.text).find(|word| is_double_constant(word))?;
         let cure = match constant.starts_with("M_") {
             true => format!("(float){constant}"),
@@ -253,6 +258,18 @@ impl Adviser<'_> {
             )
         })
     }
+}
+
+fn is_rust(line: &LineProfile) -> bool {
+    line.file.ends_with(".rs")
+}
+
+fn in_language_of(line: &LineProfile, help: String) -> String {
+    if !is_rust(line) {
+        return help;
+    }
+    help.replace("`threadIdx.x`", "`thread_idx().x`")
+        .replace("a `float4`", "a `#[repr(C, align(16))]` struct")
 }
 
 fn is_coalesced_twin([sectors, ideal]: [u64; 2], ideal_of_line: u64) -> bool {

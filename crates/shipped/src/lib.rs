@@ -8,6 +8,15 @@ pub static PTX: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/ptx.rs"));
 /// Each file of `book/recorded` but the bench's, by its stem.
 pub static RECORDINGS: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/json.rs"));
 
+/// Each file of `crates/device/src`, by its stem. `setup rust` builds them.
+pub static DEVICE: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/device.rs"));
+
+/// The same for `crates/macros/src`.
+pub static MACROS: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/macros.rs"));
+
+/// `kernels/rust/add.rs`
+pub const RUST_ADD: &str = include_str!(concat!(env!("BOOK"), "/kernels/rust/add.rs"));
+
 /// `exercises/exercises.toml`
 pub const EXERCISES: &str = include_str!(concat!(env!("BOOK"), "/exercises/exercises.toml"));
 

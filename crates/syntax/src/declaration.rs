@@ -1,8 +1,10 @@
-//! Reads the C declarations of a kernel's parameters. Nothing else looks inside one.
+//! Reads the declarations of a kernel's parameters. Nothing else looks inside one.
 
 mod layout;
+pub(crate) mod rust;
 
 pub use layout::{DeclaredType, Field, Layout, Scalar};
+pub use rust::RustType;
 
 use crate::names::demangle;
 
@@ -18,6 +20,8 @@ pub struct Declaration {
     pub number: Option<Number>,
     /// How many pointers, references or array bounds lie between it and that type.
     pub indirections: usize,
+    /// What more is known, if the kernel is written in Rust.
+    pub rust: Option<RustType>,
 }
 
 /// C's types for numbers, by Rust's names.
@@ -73,7 +77,11 @@ impl Declaration {
     /// Its type, followed through the aliases and structs that `source` defines.
     #[doc(hidden)]
     pub fn declared_type(&self, source: &str) -> DeclaredType {
-        layout::read(&self.text, &without_comments(source))
+        let code = without_comments(source);
+        match &self.rust {
+            Some(known) => rust::declared_type(known, self.indirections, &code),
+            None => layout::read(&self.text, &code),
+        }
     }
 
     /// Reads what stands between a function's brackets.
@@ -101,6 +109,7 @@ impl Declaration {
             name: is_named.then(|| name.into()),
             number: Number::named_in(head),
             indirections: without_default.matches(['*', '[', '&']).count(),
+            rust: None,
             text,
         }
     }

@@ -2,9 +2,12 @@
 
 /// Follows the name of an array that the compiler has split into its elements.
 const PIECE: &str = "_$_";
+/// What `shared!` puts before an array's name.
+const RUST_SHARED: &str = "shared$";
 
 /// The C++ name behind a linker symbol; a C name stays as it is.
 pub fn demangle(symbol: &str) -> String {
+    let symbol = symbol.strip_prefix(RUST_SHARED).unwrap_or(symbol);
     let symbol = symbol.split(PIECE).next().unwrap_or(symbol);
     if !symbol.starts_with("_Z") {
         return symbol.into();

@@ -29,10 +29,14 @@ pub fn describe(
         );
         return Err(Error::ptx(kernel.line, reason));
     }
-    let declarations =
-        Declaration::of_kernel(&program.sources.code, &names::short_name(kernel.name))
-            .filter(|declarations| declarations.len() == kernel.parameters.len());
-    let parameters = kernel.parameters.iter().enumerate().map(|(index, variable)| {
+    // The lengths of a Rust kernel's slices follow the parameters that it declares.
+    let lengths = |all: &[Declaration]| {
+        all.iter().filter(|one| one.rust.is_some() && one.indirections > 0).count()
+    };
+    let declarations = (program.sources.parameters(&names::short_name(kernel.name)))
+        .filter(|all| all.len() + lengths(all) == kernel.parameters.len());
+    let count = declarations.as_ref().map_or(kernel.parameters.len(), Vec::len);
+    let parameters = kernel.parameters[..count].iter().enumerate().map(|(index, variable)| {
         let declared = declarations.as_ref().map(|all| all[index].clone());
         Parameter {
             bytes: variable.bytes,
@@ -45,6 +49,7 @@ pub fn describe(
         name: kernel.name.into(),
         parameters: parameters.collect(),
         shared_bytes,
+        is_rust: program.sources.is_rust,
         function,
         max_threads: kernel.max_threads,
         uses_shared,

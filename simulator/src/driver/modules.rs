@@ -230,13 +230,19 @@ impl Device {
 /// end of a short list lies junk, which is caught here unless it happens to be an address.
 fn read_arguments(kernel: &Kernel, list: Host) -> Status<Vec<Vec<u8>>> {
     let mut readable = ReadablePages::default();
-    let read = |(index, parameter): (usize, &crate::Parameter)| {
+    let read = |(index, bytes): (usize, usize)| {
         let has_slot = readable.hold(list.address(), (index + 1) * size_of::<Host>());
         // SAFETY: a launch promises one pointer for each parameter, to a value of its size.
         let pointer = has_slot.then(|| unsafe { list.pointer(index) });
-        match pointer.filter(|pointer| readable.hold(pointer.address(), parameter.bytes)) {
+        match pointer.filter(|pointer| readable.hold(pointer.address(), bytes)) {
             // SAFETY: as above.
-            Some(pointer) => Ok(unsafe { pointer.bytes(parameter.bytes) }.to_vec()),
+            Some(pointer) => Ok(unsafe { pointer.bytes(bytes) }.to_vec()),
+            None if index >= kernel.parameters.len() => Err(refuse(
+                Code::INVALID_VALUE,
+                format_args!(
+                    "the launch lacks the length of a slice\nhelp: after a Rust kernel's last parameter, give each buffer's length as a `usize`, in order"
+                ),
+            )),
             None => Err(refuse(
                 Code::INVALID_VALUE,
                 format_args!(
@@ -246,5 +252,7 @@ fn read_arguments(kernel: &Kernel, list: Host) -> Status<Vec<Vec<u8>>> {
             )),
         }
     };
-    kernel.parameters.iter().enumerate().map(read).collect()
+    let lengths = kernel.slice_lengths(|_| 0).into_iter().map(|_| size_of::<u64>());
+    let sizes = kernel.parameters.iter().map(|parameter| parameter.bytes).chain(lengths);
+    sizes.enumerate().map(read).collect()
 }

@@ -52,7 +52,7 @@ pub enum FindingKind {
     EndlessLoop,
     /// Calls nested too deeply.
     StackOverflow,
-    /// An `assert` failed.
+    /// An `assert` failed, or a Rust kernel panicked.
     AssertionFailed,
     /// A thread ran `__trap()`.
     Trap,

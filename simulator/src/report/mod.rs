@@ -7,6 +7,7 @@ mod finding;
 mod halt;
 mod layout;
 mod race;
+mod rust;
 mod undefined;
 mod usage;
 
@@ -78,6 +79,7 @@ impl Reporter<'_> {
 
     fn finding(&self, kind: FindingKind, what: &str, sites: Vec<Site>, help: &str) -> Finding {
         let title = format!("{what} in kernel `{}`", names::short_name(&self.job.kernel.name));
+        let help = if self.job.kernel.is_rust { rust::translate(help) } else { help.into() };
         Finding { sites, ..Finding::new(kind, title, help) }
     }
 

@@ -1,10 +1,21 @@
 //! The words for what a kernel does with CUDA's own features: asserts, barriers and printing.
 
-use super::{Finding, FindingKind, Reporter, Site};
+use super::{Finding, FindingKind, Reporter, Site, rust};
 use crate::checks::Entry;
 
 impl Reporter<'_> {
     pub(super) fn failed_assertion(&self, entry: &Entry) -> Finding {
+        if self.job.kernel.is_rust {
+            // `assert_eq!` puts its two values on lines of their own.
+            let (first, rest) = entry.message.split_once('\n').unwrap_or((&entry.message, ""));
+            let sites = self.only_site(entry, &format!("panics: {first}"));
+            let help = rust::panic_help(first);
+            let notes = rest.lines().map(|line| line.trim().into()).collect();
+            return Finding {
+                notes,
+                ..self.finding(FindingKind::AssertionFailed, "panic", sites, help)
+            };
+        }
         self.finding(
             FindingKind::AssertionFailed,
             "assertion failed",

@@ -15,7 +15,11 @@ const LIBRARY: &[(&str, &[&str])] = &[
     ("compile", &["crates/program/src/compile.rs", "crates/program/src/shipped.rs"]),
     (
         "CheckedKernel",
-        &["crates/program/src/checked/mod.rs", "crates/program/src/checked/argument.rs"],
+        &[
+            "crates/program/src/checked/mod.rs",
+            "crates/program/src/checked/argument.rs",
+            "crates/program/src/checked/slices.rs",
+        ],
     ),
     ("Bench", &["crates/lessons/src/timing/samples.rs"]),
     ("Samples", &["crates/lessons/src/timing/samples.rs"]),
@@ -53,7 +57,8 @@ pub fn of(example: Option<&str>, also: &[String], read: Reader) -> Result<Vec<St
         // A move can leave an empty folder behind, which must not pass for the code.
         ensure!(!paths.is_empty(), "{place} does not exist, or holds no file");
         for path in paths {
-            if path.starts_with("kernels/") {
+            // The host may compile a Rust kernel's module too, so that stands for itself.
+            if path.starts_with("kernels/") && files::exists(&files::ptx_of(&path)) {
                 found.insert(files::ptx_of(&path));
             } else if found.insert(path.clone()) && path.ends_with(".rs") {
                 waiting.extend(used_by(&path, read)?);

@@ -71,6 +71,7 @@ impl std::fmt::Display for Given {
 
 pub(super) fn wanted(parameter: &Parameter) -> String {
     let words = match (parameter.kind, element_type(parameter)) {
+        _ if parameter.slice_element_bytes().is_some() => "a buffer".into(),
         (ParameterKind::Pointer, Some(element)) => format!("a pointer to `{element}`"),
         (kind, _) => in_words(kind, parameter.bytes),
     };

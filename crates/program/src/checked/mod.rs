@@ -3,6 +3,7 @@
 mod argument;
 mod elements;
 mod rehearsal;
+mod slices;
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering};
@@ -29,6 +30,9 @@ const USUAL_SHARED: u32 = 48 << 10;
 /// the arguments against the PTX, on a GPU as on the simulator. If the PTX came from
 /// [`compile`](crate::compile) or a [`Compiler`](crate::Compiler), it also checks that a buffer's
 /// elements have the size of the kernel's.
+///
+/// For a kernel from [`compile_rust`](crate::compile_rust), it passes each buffer's length too, and
+/// checks that an output comes by `&mut`.
 #[derive(Clone, Debug)]
 pub struct CheckedKernel {
     function: CudaFunction,
@@ -47,6 +51,8 @@ pub struct CheckedLaunch<'a> {
     stream: &'a CudaStream,
     given: Vec<Given>,
     inner: LaunchArgs<'a>,
+    /// Those of a Rust kernel's slices. Once `inner` points to them, they stay as they are.
+    lengths: Vec<usize>,
 }
 
 impl CheckedKernel {
@@ -97,6 +103,7 @@ impl CheckedKernel {
             stream,
             given: Vec::new(),
             inner: stream.launch_builder(&self.function),
+            lengths: Vec::new(),
         }
     }
 }
@@ -134,6 +141,13 @@ impl<'a> CheckedLaunch<'a> {
             let bytes = |given: &Given| given.is_view.then(|| given.len());
             sim::driver::declare_views(&Vec::from_iter(self.given.iter().map(bytes)));
         }
+        if self.kernel.signature.is_rust && self.lengths.is_empty() {
+            self.lengths = slices::lengths(&self.kernel.signature, &self.given);
+            for length in &self.lengths {
+                // SAFETY: it is on the heap, and lasts as long as `inner` does.
+                self.inner.arg(unsafe { &*std::ptr::from_ref(length) });
+            }
+        }
         // SAFETY: the arguments are checked, and the caller promises the rest.
         unsafe { self.inner.launch(config) }?;
         Ok(())
@@ -164,7 +178,9 @@ impl<'a> CheckedLaunch<'a> {
                 )));
             }
             let pointee = self.kernel.pointees.get(index).copied().unwrap_or_default();
-            if let Some(problem) = elements::mismatch(parameter, pointee, given) {
+            let pointee = slices::pointee(parameter).unwrap_or(pointee);
+            let problem = elements::mismatch(parameter, pointee, given);
+            if let Some(problem) = problem.or_else(|| slices::mismatch(parameter, given)) {
                 let number = index + 1;
                 return Err(Error::Launch(format!("argument {number} of `{name}` {problem}")));
             }

@@ -1,8 +1,8 @@
 //! How the values of a C type lie in memory. Whatever is in doubt has no layout.
 
 /// How many aliases and structs a type may be followed through.
-const MAX_DEPTH: usize = 12;
-const MAX_BYTES: usize = 4096;
+pub(super) const MAX_DEPTH: usize = 12;
+pub(super) const MAX_BYTES: usize = 4096;
 /// `long` follows the host's compiler.
 const LONG_BYTES: usize = if cfg!(windows) { 4 } else { 8 };
 
@@ -287,7 +287,7 @@ fn closing_brace(code: &[&str]) -> Option<usize> {
 }
 
 /// `None` once the struct is too large.
-fn append(whole: &mut Layout, member: &Layout) -> Option<()> {
+pub(super) fn append(whole: &mut Layout, member: &Layout) -> Option<()> {
     let start = whole.bytes.next_multiple_of(member.alignment);
     for field in &member.fields {
         whole.fields.push(Field { scalar: field.scalar, offset: start + field.offset });
@@ -370,7 +370,7 @@ fn from_name(name: &str) -> Option<Scalar> {
 }
 
 /// Words, numbers and single marks.
-fn tokens(text: &str) -> Vec<&str> {
+pub(super) fn tokens(text: &str) -> Vec<&str> {
     let mut tokens = Vec::new();
     let mut rest = text.trim_start();
     while let Some(first) = rest.chars().next() {

@@ -2,6 +2,9 @@
 
 use crate::Error;
 
+/// To a driver, what follows this on a line is a comment. To the simulator it is code.
+pub const SIMULATOR_ONLY: &str = "//@simulator ";
+
 #[derive(Clone, Copy)]
 pub struct Token<'a> {
     pub text: &'a str,
@@ -22,6 +25,7 @@ pub fn tokens(text: &str) -> Result<Vec<Token<'_>>, Error> {
             found.ok_or_else(|| Error::ptx(line, format!("nothing closes `{}`", &rest[..skip])))
         };
         let (length, keep) = match byte {
+            b'/' if rest.starts_with(SIMULATOR_ONLY) => (SIMULATOR_ONLY.len(), false),
             b'/' if rest.starts_with("//") => (rest.find('\n').unwrap_or(rest.len()), false),
             b'/' if rest.starts_with("/*") => (closed_by("*/", 2)?, false),
             b'"' => (closed_by("\"", 1)?, true),

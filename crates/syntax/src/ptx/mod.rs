@@ -3,6 +3,7 @@
 mod lex;
 mod parse;
 
+pub use lex::SIMULATOR_ONLY;
 pub use parse::parse;
 
 #[derive(Default)]

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::declaration::Declaration;
+use crate::declaration::{Declaration, rust};
 
 /// Where an instruction came from. `line` is 0 in NVIDIA's library code and without line information.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
@@ -30,6 +30,10 @@ pub struct Sources {
     passages: Vec<Passage>,
     /// Every attached file, one after another.
     pub code: String,
+    /// Whether rustc made the PTX.
+    pub is_rust: bool,
+    /// Each with its kernel's name.
+    rust_parameters: Vec<(String, Declaration)>,
 }
 
 impl Passage {
@@ -42,6 +46,10 @@ impl Sources {
     pub fn new(ptx: &str, files: &[(u32, &str)]) -> Self {
         let files = files.iter().map(|&(number, name)| (number, name.into())).collect();
         let mut sources = Self { files, ..Self::default() };
+        sources.is_rust = ptx.starts_with(super::MADE_BY_RUSTC);
+        if sources.is_rust {
+            sources.rust_parameters = rust::declared_in(ptx);
+        }
         for (name, text) in super::attached_to(ptx) {
             sources.add(name, &text);
         }
@@ -62,13 +70,24 @@ impl Sources {
         self.passages.push(Passage { file, first_line, text: text[start..].into() });
     }
 
+    /// A kernel's parameters, as its source declares them.
+    pub fn parameters(&self, kernel: &str) -> Option<Vec<Declaration>> {
+        if !self.is_rust {
+            return Declaration::of_kernel(&self.code, kernel);
+        }
+        let own = self.rust_parameters.iter().filter(|(owner, _)| owner == kernel);
+        Some(own.map(|(_, declaration)| declaration.clone()).collect())
+    }
+
     pub fn name(&self, file: u32) -> Option<&str> {
         self.files.iter().find(|(number, _)| *number == file).map(|(_, name)| name.as_str())
     }
 
     /// Whether a file is NVIDIA's, or one of our stand-ins for the C library's.
     pub fn is_library(&self, file: u32) -> bool {
-        self.name(file).is_none_or(|name| name.contains("__nv_") || name.contains("/include/"))
+        self.name(file).is_none_or(|name| {
+            !self.is_rust && (name.contains("__nv_") || name.contains("/include/"))
+        })
     }
 
     pub fn passage(&self, file: u32, line: u32) -> Option<&Passage> {
@@ -123,6 +142,10 @@ impl Sources {
 
     /// Why a kernel that the source defines can be missing from its PTX.
     pub fn why_left_out(&self, kernel: &str) -> Option<String> {
+        if self.is_rust {
+            let is_defined = self.code.contains(&format!("fn {kernel}("));
+            return is_defined.then(|| "it is in the source\nhelp: mark it `#[kernel]`".into());
+        }
         Declaration::of_kernel(&self.code, kernel)?;
         let mut conditions = Vec::new();
         let mut head = String::new();

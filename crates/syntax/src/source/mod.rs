@@ -8,6 +8,8 @@ pub use lines::{Passage, Place, Sources};
 
 const FILE: &str = "//@file ";
 const LINE: &str = "//@line ";
+/// The first line of a Rust kernel's PTX.
+pub const MADE_BY_RUSTC: &str = "//@rust";
 
 /// Appends `source` to the PTX that was compiled from it, as comments that a GPU ignores.
 ///

@@ -1,0 +1,31 @@
+// Chapter 16's padded transpose, in Rust. `input` has `rows` rows of `columns`
+// elements, and `out` has `columns` rows of `rows`.
+
+// launch: transpose_padded<<<(2, 2), (32, 32)>>>(counting(3000), output(3000), 50, 60)
+
+use first_kernel_device::*;
+
+// ANCHOR: padded
+const TILE: usize = 32; // a block has TILE by TILE threads
+
+#[kernel]
+fn transpose_padded(input: &[f32], out: *mut [f32], rows: u32, columns: u32) {
+    shared!(tile: [[f32; TILE + 1]; TILE]);
+    let (rows, columns) = (rows as usize, columns as usize);
+    let Xyz { x, y, .. } = thread_idx();
+    let left = block_idx().x * TILE;
+    let top = block_idx().y * TILE;
+
+    // SAFETY: each element of `tile` and of `out` has one writer. The barrier,
+    // which every thread reaches, comes before `tile` is read.
+    unsafe {
+        if top + y < rows && left + x < columns {
+            (*tile)[y][x] = input[(top + y) * columns + left + x];
+        }
+        sync_threads();
+        if left + y < columns && top + x < rows {
+            (*out)[(left + y) * rows + top + x] = (*tile)[x][y];
+        }
+    }
+}
+// ANCHOR_END: padded
