@@ -55,7 +55,11 @@ fn main() -> Result<()> {
 
     let cpp = include_str!("../kernels/transpose.cu");
     let rust = include_str!("../kernels/rust/transpose.rs");
-    race.transpose(&race.load("transpose_padded", cpp, rust)?)?;
+    let mut twins = race.load("transpose_padded", cpp, rust)?;
+    race.transpose("transpose", &twins)?;
+    let module = ctx.load_module(compile_rust("twin.rs", rust)?)?;
+    twins.rust = module.load_function("transpose_unchecked")?;
+    race.transpose("transpose, unchecked", &twins)?;
 
     race.bench.finish();
     Ok(())
@@ -130,7 +134,7 @@ impl Race {
         Ok(())
     }
 
-    fn transpose(&mut self, twins: &Twins) -> Result<()> {
+    fn transpose(&mut self, title: &str, twins: &Twins) -> Result<()> {
         let stream = &self.stream;
         let rows = self.n.isqrt();
         let columns = self.n / rows;
@@ -146,7 +150,7 @@ impl Race {
             shared_mem_bytes: 0,
         };
 
-        self.bench.section("transpose");
+        self.bench.section(title);
         let mut cpp = stream.launch_builder(&twins.cpp);
         cpp.arg(&d_in).arg(&mut d_cpp).arg(&height).arg(&width);
         let mut rust = stream.launch_builder(&twins.rust);

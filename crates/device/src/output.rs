@@ -43,10 +43,9 @@ impl<T> Output<T> {
     #[inline(always)]
     #[track_caller]
     pub fn mine(&mut self) -> Option<&mut T> {
+        require_one_dimension();
         let i = global_idx().x;
-        // A thread that has an element passes one branch, and not two.
-        if i >= core::hint::select_unpredictable(is_one_dimensional(), self.len, 0) {
-            require_one_dimension();
+        if i >= self.len {
             return None;
         }
         // SAFETY: the element is in the buffer, and no other thread has this index.
@@ -96,16 +95,11 @@ impl<T> Output2d<T> {
 }
 
 #[inline(always)]
-fn is_one_dimensional() -> bool {
-    let (block, grid) = (block_dim(), grid_dim());
-    block.y | block.z | grid.y | grid.z == 1
-}
-
-#[inline(always)]
 #[track_caller]
 fn require_one_dimension() {
+    let (block, grid) = (block_dim(), grid_dim());
     assert!(
-        is_one_dimensional(),
+        block.y | block.z | grid.y | grid.z == 1,
         "an `Output` needs a launch along x alone: for an image, take an `Output2d`"
     );
 }

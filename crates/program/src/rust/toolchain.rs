@@ -41,7 +41,7 @@ const KERNEL_FLAGS: [&str; 16] = [
     // Code that is merged from two lines has neither's number.
     "-Cllvm-args=-sink-common-insts=false -hoist-common-insts=false -enable-tail-merge=false",
     // A call on a GPU costs registers, and hides which memory a pointer is in.
-    "-Cllvm-args=-inline-threshold=5000",
+    "-Cllvm-args=-inline-threshold=1000",
     "--color=never",
     "--diagnostic-width=100",
 ];

@@ -10,31 +10,37 @@ use super::lines::Line;
 const ORDERINGS: [&str; 8] =
     ["volatile", "relaxed", "acquire", "release", "acq_rel", "cta", "gpu", "sys"];
 
+/// If any address gets out of sight, as into a call, the function stays as it is.
 pub fn name_the_space(body: &[Line]) -> Vec<Line> {
     let pointers = shared_pointers(body);
-    if pointers.is_empty() {
-        return body.into();
-    }
-    let mut lines = vec![Line { text: "\t.reg .b64 %in_shared;".into(), place: None }];
-    for line in body {
-        let (opcode, operands) = line.instruction();
-        let mut parts: Vec<&str> = opcode.split('.').collect();
-        let address = operands.iter().find_map(|operand| operand.strip_prefix('['));
-        let base = address.and_then(|address| address.split(['+', ']']).next());
-        let is_access = ["ld", "st", "atom", "red"].contains(&parts[0]);
-        let Some(base) = base.filter(|base| is_access && pointers.contains(base)) else {
-            lines.push(line.clone());
-            continue;
-        };
-        let orderings = parts[1..].iter().take_while(|part| ORDERINGS.contains(part)).count();
-        parts.insert(1 + orderings, "shared");
-        let access = line.text.replacen(opcode, &parts.join("."), 1);
-        let access = access.replacen(&format!("[{base}"), "[%in_shared", 1);
-        for text in [format!("\tcvta.to.shared.u64 %in_shared, {base};"), access] {
-            lines.push(Line { text, place: line.place });
+    let changed = body
+        .iter()
+        .map(|line| Some(Line { text: in_shared_space(line, &pointers)?, place: line.place }));
+    changed.collect::<Option<_>>().unwrap_or_else(|| body.into())
+}
+
+/// The line, for when `pointers` count from the start of shared memory. `None` if it cannot do that.
+fn in_shared_space(line: &Line, pointers: &HashSet<&str>) -> Option<String> {
+    let (opcode, operands) = line.instruction();
+    let uses = |text: &str| registers(text).filter(|name| pointers.contains(name)).count();
+    let is_address = |operand: &&str| operand.starts_with('[') && uses(operand) == 1;
+    let mut parts: Vec<&str> = opcode.split('.').collect();
+    match (parts[0], uses(&line.text)) {
+        (_, 0) => {}
+        ("cvta", 1) if opcode == "cvta.shared.u64" => parts = vec!["mov.u64"],
+        ("ld" | "st" | "atom" | "red", 1) if operands.iter().any(is_address) => {
+            let orderings = parts[1..].iter().take_while(|part| ORDERINGS.contains(part)).count();
+            parts.insert(1 + orderings, "shared");
         }
+        ("add" | "mov" | "mad", 2) | ("selp", 3) if pointers.contains(operands[0]) => {}
+        ("setp", 2) => {}
+        _ => return None,
     }
-    lines
+    Some(line.text.replacen(opcode, &parts.join("."), 1))
+}
+
+fn registers(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|c: char| !c.is_ascii_alphanumeric() && c != '%' && c != '_')
 }
 
 /// The registers that only ever hold a shared array's address plus an offset.
@@ -84,6 +90,6 @@ fn derives(opcode: &str, operands: &[&str], pointers: &HashSet<&str>) -> bool {
 fn written<'a>(opcode: &str, operands: &[&'a str]) -> Vec<&'a str> {
     let is_plain = !opcode.starts_with(['@', '{']) && !operands[0].starts_with('{');
     let candidates = if is_plain { &operands[..1] } else { operands };
-    let registers = candidates.iter().filter(|operand| !operand.starts_with('['));
-    registers.flat_map(|operand| operand.split([' ', '\t', '{', '}', ';'])).collect()
+    let plain = candidates.iter().filter(|operand| !operand.starts_with('['));
+    plain.flat_map(|operand| registers(operand)).collect()
 }
