@@ -10,6 +10,7 @@
 constexpr int WARM_UP_RUNS = 3;
 constexpr int REPEATS = 20;
 constexpr int LAUNCH_REPEATS = 2000;
+constexpr int PRODUCT_REPEATS = 5;
 constexpr int BATCH = 10;
 // The exit code by which `cargo xtask bench` tells a wrong peer from a missing one.
 constexpr int WRONG_RESULT = 42;
@@ -71,18 +72,25 @@ template <class Work> Samples by_events(int repeats, Work work) {
     return samples;
 }
 
-// Checks every element, and only then prints the samples as a line of JSON.
-inline void report(const char* label, const Samples& samples, const float* a,
-                   const float* b, const float* out, int n) {
-    for (int i = 0; i < n; i++) {
-        if (out[i] != a[i] + b[i]) {
-            std::printf("%s: wrong results, from element %d\n", label, i);
-            std::exit(WRONG_RESULT);
-        }
-    }
+[[noreturn]] inline void fail(const char* label, int element) {
+    std::printf("%s: wrong results, from element %d\n", label, element);
+    std::exit(WRONG_RESULT);
+}
+
+// A line of JSON. Call this only once the results have been checked.
+inline void print(const char* label, const Samples& samples, int n) {
     std::printf(R"({"section": "%d elements", "label": "%s", "ms": [)", n, label);
     for (size_t i = 0; i < samples.size(); i++) {
         std::printf("%s%.7f", i ? ", " : "", samples[i]);
     }
     std::printf("]}\n");
+}
+
+// Checks every element of an addition, and only then prints the samples.
+inline void report(const char* label, const Samples& samples, const float* a,
+                   const float* b, const float* out, int n) {
+    for (int i = 0; i < n; i++) {
+        if (out[i] != a[i] + b[i]) fail(label, i);
+    }
+    print(label, samples, n);
 }

@@ -4,9 +4,9 @@
 // launch: nearest_by_coordinate<<<4, 256>>>(random(32768), random(32), output(1024), 1024)
 // launch: walk_alternate<<<4, 256>>>(random(1024), output(1024), 1024)
 // launch: walk_by_warp<<<4, 256>>>(random(1024), output(1024), 1024)
-// launch: digits_by_thread<<<4, 256>>>(counting(65536), output(1024), 1024)
-// launch: digits_by_digit<<<4, 256>>>(counting(65536), output(1024), 1024)
-// launch: digits_local<<<4, 256>>>(counting(65536), output(1024), 1024)
+// launch: digits_by_thread<<<4, 256>>>(random(65536), output(1024), 1024)
+// launch: digits_by_digit<<<4, 256>>>(random(65536), output(1024), 1024)
+// launch: digits_local<<<4, 256>>>(random(65536), output(1024), 1024)
 // launch: settle_double<<<4, 256>>>(random(1024), output(1024), 1024)
 // launch: settle_float<<<4, 256>>>(random(1024), output(1024), 1024)
 

@@ -32,7 +32,7 @@ __device__ float element(Matrix matrix, int row, int column) {
 // ANCHOR_END: matrix
 
 // ANCHOR: patch
-// A thread has four neighbouring rows in each half of the tile, and likewise columns.
+// A thread has four neighbouring rows in each half of the tile. Columns likewise.
 __device__ int patch_row(int i) {
     return i / 4 * (TILE / 2) + threadIdx.x / 16 * 4 + i % 4;
 }
@@ -113,8 +113,10 @@ __device__ float4 four_elements(Matrix matrix, int row, int column) {
     if (is_aligned && row < matrix.rows && column < matrix.columns) {
         return *(const float4*)&matrix.data[row * matrix.columns + column];
     }
-    return make_float4(element(matrix, row, column), element(matrix, row, column + 1),
-                       element(matrix, row, column + 2), element(matrix, row, column + 3));
+    return make_float4(element(matrix, row, column),
+                       element(matrix, row, column + 1),
+                       element(matrix, row, column + 2),
+                       element(matrix, row, column + 3));
 }
 // ANCHOR_END: four
 

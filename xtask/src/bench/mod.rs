@@ -13,7 +13,7 @@ use first_kernel_lessons::recording::{ROWS_VARIABLE, Recording, SAMPLES_VARIABLE
 use serde_json::{Map, Value, json};
 
 use crate::{command, files, generate, recordings, sources};
-use programs::{CUDA, OURS, PYTHON_ON_GPU};
+use programs::{CUDA, LIBRARIES, OURS, PYTHON_ON_GPU};
 use samples::Samples;
 
 /// This command writes its own recording.
@@ -33,7 +33,10 @@ pub fn run() -> Result<()> {
     eprintln!("Building");
     let programs = OURS.iter().map(|(example, _)| command::build(Some(example), true));
     let programs = programs.collect::<Result<Vec<_>>>()?;
-    let mut peers = vec![(CUDA, build_cuda(folder.path()))];
+    let mut peers = vec![
+        (CUDA, build_cuda(folder.path(), "with_cuda", &[])),
+        (LIBRARIES, build_cuda(folder.path(), "with_libraries", &["-lcublas"])),
+    ];
     peers.extend(PYTHON_ON_GPU.into_iter().chain(["NumPy"]).map(|name| (name, Ok(python(name)))));
 
     let mut samples = Samples::default();
@@ -64,10 +67,11 @@ pub fn run() -> Result<()> {
     save(table, &samples, &missing)
 }
 
-fn build_cuda(folder: &Path) -> Result<Command> {
-    let program = folder.join(format!("with_cuda{}", std::env::consts::EXE_SUFFIX));
+fn build_cuda(folder: &Path, name: &str, libraries: &[&str]) -> Result<Command> {
+    let program = folder.join(format!("{name}{}", std::env::consts::EXE_SUFFIX));
     let mut nvcc = command::new("nvcc");
-    nvcc.args(["-O3", "-std=c++17", "-arch=native", "benches/with_cuda.cu", "-o"]).arg(&program);
+    nvcc.args(["-O3", "-std=c++17", "-arch=native", &format!("benches/{name}.cu")]);
+    nvcc.args(libraries).arg("-o").arg(&program);
     command::run(&mut nvcc).context("nvcc is absent, or could not build it")?;
     Ok(command::new(program))
 }

@@ -1,7 +1,7 @@
-//! The five ratios. `x_over_y` is x's time divided by y's; a speedup is the other's divided by ours.
+//! The ratios. `x_over_y` is x's time divided by y's; a speedup is the other's divided by ours.
 
-use super::programs::{CUDA, PYTHON_ON_GPU};
-use super::samples::{HUGE, LARGE, SMALL, Samples};
+use super::programs::{CUDA, LIBRARIES, PYTHON_ON_GPU};
+use super::samples::{HUGE, LARGE, PRODUCT, SMALL, Samples};
 
 /// Each example that makes a fast round trip from pinned memory, and its row.
 const TECHNIQUES: [(&str, &str); 2] =
@@ -47,7 +47,7 @@ fn best_peer(samples: &Samples, elements: usize, label: &str) -> Option<f64> {
     Some(best)
 }
 
-pub fn all(samples: &Samples) -> [Ratio; 5] {
+pub fn all(samples: &Samples) -> [Ratio; 8] {
     let time = |program, elements, label| samples.median(program, elements, label);
     let over = |x: Option<f64>, y: Option<f64>| Some(x? / y?);
     let best_peer = |elements, label| best_peer(samples, elements, label);
@@ -66,6 +66,12 @@ pub fn all(samples: &Samples) -> [Ratio; 5] {
         .filter_map(|&(example, label)| Some((example, time(example, SMALL, label)?)))
         .min_by(|x, y| x.1.total_cmp(&y.1))
         .and_then(|(example, ms)| over(time(example, SMALL, "CPU, one core"), Some(ms)));
+    // Each chapter's last kernel, even if another was faster in this run.
+    let transpose =
+        over(time("transpose", HUGE, "transpose_downwards"), time("transpose", HUGE, "copy"));
+    let sum = over(time("sum", HUGE, "sum_unrolled"), time(LIBRARIES, HUGE, "CUB sum"));
+    let matmul =
+        over(time("matmul", PRODUCT, "matmul_prefetch"), time(LIBRARIES, PRODUCT, "cuBLAS"));
 
     [
         ("kernel_over_cub", kernel, Target::AtMost(1.01)),
@@ -73,6 +79,9 @@ pub fn all(samples: &Samples) -> [Ratio; 5] {
         ("pinned_over_upload", pinned.reduce(f64::min), Target::AtMost(1.1)),
         ("vec_speedup", vec, Target::AtLeast(5.0)),
         ("million_speedup", million, Target::AtLeast(2.0)),
+        ("transpose_over_copy", transpose, Target::AtMost(1.1)),
+        ("sum_over_cub", sum, Target::AtMost(1.02)),
+        ("matmul_over_cublas", matmul, Target::AtMost(1.18)),
     ]
     .map(|(name, value, target)| Ratio { name, value, target })
 }
@@ -82,7 +91,7 @@ pub mod tests {
     use super::super::samples::Row;
     use super::*;
 
-    const MEDIANS: [(&str, usize, &str, f64); 20] = [
+    const MEDIANS: [(&str, usize, &str, f64); 28] = [
         ("bandwidth", HUGE, "vector_add4", 5.0),
         (CUDA, HUGE, "CUB", 4.0),
         ("launch", SMALL, "nothing to add", 1.0),
@@ -103,6 +112,14 @@ pub mod tests {
         ("pinned", SMALL, "CPU, one core", 3.0),
         ("overlap", SMALL, "overlapped round trip", 2.0),
         ("overlap", SMALL, "CPU, one core", 50.0),
+        ("transpose", HUGE, "copy", 8.0),
+        ("transpose", HUGE, "transpose_coarse", 1.0),
+        ("transpose", HUGE, "transpose_downwards", 9.0),
+        ("sum", HUGE, "sum_unrolled", 3.0),
+        (LIBRARIES, HUGE, "CUB sum", 4.0),
+        ("matmul", PRODUCT, "matmul_prefetch", 7.0),
+        (LIBRARIES, PRODUCT, "cuBLAS", 4.0),
+        (LIBRARIES, PRODUCT, "cuBLAS, TF32", 1.0),
     ];
 
     pub fn run_without(absent: &str) -> Samples {
@@ -116,19 +133,26 @@ pub mod tests {
         Samples(rows.map(row).collect())
     }
 
-    fn values_without(absent: &str) -> [Option<f64>; 5] {
-        all(&run_without(absent)).map(|ratio| ratio.value)
+    fn values_without(absent: &str) -> Vec<Option<f64>> {
+        all(&run_without(absent)).map(|ratio| ratio.value).into()
+    }
+
+    fn missing_without(absent: &str) -> Vec<&'static str> {
+        let ratios = all(&run_without(absent)).into_iter();
+        ratios.filter(|ratio| ratio.value.is_none()).map(|ratio| ratio.name).collect()
     }
 
     #[test]
     fn ratios_divide_medians_of_the_best_peer_and_technique() {
-        assert_eq!(values_without(""), [1.25, 1.5, 1.0625, 6.0, 3.0].map(Some));
+        let expected = [1.25, 1.5, 1.0625, 6.0, 3.0, 1.125, 0.75, 1.75];
+        assert_eq!(values_without(""), expected.map(Some));
     }
 
     #[test]
     fn a_missing_peer_empties_only_the_ratios_that_need_it() {
-        assert_eq!(values_without("Numba"), [Some(1.25), None, Some(1.0625), None, Some(3.0)]);
-        assert_eq!(values_without(CUDA), [None, Some(1.5), Some(1.0625), Some(6.0), Some(3.0)]);
+        assert_eq!(missing_without("Numba"), ["launch_speedup", "vec_speedup"]);
+        assert_eq!(missing_without(CUDA), ["kernel_over_cub"]);
+        assert_eq!(missing_without(LIBRARIES), ["sum_over_cub", "matmul_over_cublas"]);
     }
 
     #[test]

@@ -8,6 +8,8 @@ use serde::Serialize;
 pub const SMALL: usize = 1_000_000;
 pub const LARGE: usize = 50_000_000;
 pub const HUGE: usize = 1 << 28;
+/// The results of a product of two matrices, each 4,096 square.
+pub const PRODUCT: usize = 4096 * 4096;
 
 #[derive(Default, Serialize)]
 pub struct Samples(pub Vec<Row>);
@@ -31,7 +33,7 @@ impl Samples {
             // The examples group digits with commas, and the peers do not.
             let plain = section.replace(',', "");
             let elements =
-                [SMALL, LARGE, HUGE].into_iter().find(|n| format!("{n} elements") == plain);
+                [SMALL, PRODUCT, LARGE, HUGE].into_iter().find(|n| format!("{n} elements") == plain);
             let elements =
                 elements.with_context(|| format!("`{section}` is not one of the sizes"))?;
             self.0.push(Row { program: program.into(), elements, label, ms });

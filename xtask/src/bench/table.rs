@@ -3,9 +3,9 @@
 use first_kernel_lessons::recording::{Row, table_line};
 use first_kernel_views::{counted, rounded};
 
-use super::programs::{CUDA, PYTHON_ON_GPU};
+use super::programs::{CUDA, LIBRARIES, PYTHON_ON_GPU};
 use super::ratios::{self, Target};
-use super::samples::{HUGE, LARGE, SMALL, Samples};
+use super::samples::{HUGE, LARGE, PRODUCT, SMALL, Samples};
 
 const RATIOS: &str = "Ratios";
 const RATED: &str = "share of rated bandwidth";
@@ -81,7 +81,7 @@ impl Table {
     }
 }
 
-fn sections() -> [(&'static str, usize, Vec<Entry>); 5] {
+fn sections() -> [(&'static str, usize, Vec<Entry>); 8] {
     let beside = |ours: Entry, label, more: &[Entry]| {
         let peers = [CUDA].into_iter().chain(PYTHON_ON_GPU).map(|peer| (peer, peer, label));
         [ours].into_iter().chain(peers).chain(more.iter().copied()).collect()
@@ -118,6 +118,16 @@ fn sections() -> [(&'static str, usize, Vec<Entry>); 5] {
         ("one core, in overlapped's run", "overlap", "CPU, one core"),
         ("CPU, all cores", "pinned", "CPU, all cores"),
     ];
+    let transposes = vec![
+        ("transpose_downwards", "transpose", "transpose_downwards"),
+        ("copy", "transpose", "copy"),
+    ];
+    let sums = vec![("sum_unrolled", "sum", "sum_unrolled"), ("CUB", LIBRARIES, "CUB sum")];
+    let products = vec![
+        ("matmul_prefetch", "matmul", "matmul_prefetch"),
+        ("cuBLAS", LIBRARIES, "cuBLAS"),
+        ("cuBLAS, TF32", LIBRARIES, "cuBLAS, TF32"),
+    ];
     [
         ("Kernel alone", HUGE, kernels),
         (
@@ -128,6 +138,9 @@ fn sections() -> [(&'static str, usize, Vec<Entry>); 5] {
         ("Ordinary round trip", LARGE, everyone("staged", "ordinary round trip", &from_ordinary)),
         ("Pinned round trip", LARGE, everyone("pinned", "pinned round trip", &from_pinned)),
         ("Pinned round trip", SMALL, million),
+        ("Transpose", HUGE, transposes),
+        ("Sum", HUGE, sums),
+        ("Matrix product", PRODUCT, products),
     ]
 }
 
@@ -160,7 +173,7 @@ mod tests {
         ] {
             assert!(words.contains(expected), "no `{expected}` in: {words}");
         }
-        assert_eq!(table.rows.last(), Some(&Row::new("Ratios", "million_speedup", 3.0, "times")));
+        assert!(table.rows.contains(&Row::new("Ratios", "million_speedup", 3.0, "times")));
         assert!(!table.lines.concat().contains("met)"));
     }
 }

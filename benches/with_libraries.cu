@@ -1,0 +1,121 @@
+// NVIDIA's own sum and matrix product: CUB's DeviceReduce, and cuBLAS.
+
+#include <cmath>
+#include <cub/device/device_reduce.cuh>
+#include <cublas_v2.h>
+#include <numeric>
+#include <thread>
+
+#include "harness.cuh"
+
+void check(cublasStatus_t status) {
+    if (status != CUBLAS_STATUS_SUCCESS) {
+        std::fprintf(stderr, "error: %s\n", cublasGetStatusString(status));
+        std::exit(EXIT_FAILURE);
+    }
+}
+
+template <class T> T* upload(const std::vector<T>& values) {
+    T* buffer = nullptr;
+    size_t bytes = values.size() * sizeof(T);
+    check(cudaMalloc(&buffer, bytes));
+    check(cudaMemcpy(buffer, values.data(), bytes, cudaMemcpyHostToDevice));
+    return buffer;
+}
+
+template <class T> std::vector<T> download(const T* buffer, size_t n) {
+    std::vector<T> values(n);
+    check(cudaMemcpy(values.data(), buffer, n * sizeof(T), cudaMemcpyDeviceToHost));
+    return values;
+}
+
+void time_sum(int n) {
+    std::mt19937 generator(1);
+    std::vector<unsigned> h_x(n);
+    for (unsigned& value : h_x) value = generator();
+    unsigned* d_x = upload(h_x);
+    unsigned* d_total = upload(std::vector<unsigned>{0});
+
+    // The first call only says how much room it needs. That is not timed.
+    void* room = nullptr;
+    size_t bytes = 0;
+    check(cub::DeviceReduce::Sum(room, bytes, d_x, d_total, n));
+    check(cudaMalloc(&room, bytes));
+    Samples samples = by_events(REPEATS, [&] {
+        check(cub::DeviceReduce::Sum(room, bytes, d_x, d_total, n));
+    });
+
+    if (download(d_total, 1)[0] != std::accumulate(h_x.begin(), h_x.end(), 0u)) {
+        fail("CUB sum", 0);
+    }
+    print("CUB sum", samples, n);
+    check(cudaFree(room));
+    check(cudaFree(d_total));
+    check(cudaFree(d_x));
+}
+
+// ANCHOR: cublas
+// cuBLAS keeps a matrix column by column, so it sees each of ours transposed.
+// The transpose of a * b is b's transpose times a's, so we pass b first.
+void multiply(cublasHandle_t cublas, const float* a, const float* b, float* c,
+              int m, int n, int k) {
+    const float one = 1.0f;
+    const float zero = 0.0f;
+    check(cublasSgemm(cublas, CUBLAS_OP_N, CUBLAS_OP_N, n, m, k,
+                      &one, b, n, a, k, &zero, c, n));
+}
+// ANCHOR_END: cublas
+
+std::vector<float> product_on_cpu(const std::vector<float>& a, const std::vector<float>& b,
+                                  int side) {
+    std::vector<float> c(a.size());
+    int cores = std::max(1u, std::thread::hardware_concurrency());
+    auto work_out_rows = [&](int first) {
+        for (int row = first; row < side; row += cores) {
+            for (int i = 0; i < side; i++) {
+                float from_a = a[row * side + i];
+                for (int column = 0; column < side; column++) {
+                    c[row * side + column] += from_a * b[i * side + column];
+                }
+            }
+        }
+    };
+    std::vector<std::thread> threads;
+    for (int core = 0; core < cores; core++) threads.emplace_back(work_out_rows, core);
+    for (std::thread& thread : threads) thread.join();
+    return c;
+}
+
+void time_products(int side) {
+    int n = side * side;
+    std::vector<float> h_a = random_floats(n, 1), h_b = random_floats(n, 2);
+    std::vector<float> expected = product_on_cpu(h_a, h_b, side);
+    float *d_a = upload(h_a), *d_b = upload(h_b);
+    cublasHandle_t cublas;
+    check(cublasCreate(&cublas));
+
+    auto measure = [&](const char* label, cublasMath_t mode, float tolerance) {
+        float* d_c = upload(std::vector<float>(n));
+        check(cublasSetMathMode(cublas, mode));
+        Samples samples =
+            by_events(PRODUCT_REPEATS, [&] { multiply(cublas, d_a, d_b, d_c, side, side, side); });
+        std::vector<float> h_c = download(d_c, n);
+        for (int i = 0; i < n; i++) {
+            bool is_close = std::abs(h_c[i] - expected[i]) <= tolerance * expected[i];
+            if (!is_close) fail(label, i);
+        }
+        print(label, samples, n);
+        check(cudaFree(d_c));
+    };
+    // The default leaves TF32 off, and is held to the tolerance of our own kernels.
+    measure("cuBLAS", CUBLAS_DEFAULT_MATH, 2 * 0x1p-23f * std::sqrt(float(side)));
+    // TF32 keeps 10 bits of each factor.
+    measure("cuBLAS, TF32", CUBLAS_TF32_TENSOR_OP_MATH, 2 * 0x1p-10f);
+    check(cublasDestroy(cublas));
+}
+
+int main() {
+    check(cudaSetDevice(0));
+    time_sum(1 << 28);
+    time_products(4096);
+}
