@@ -1,4 +1,4 @@
-//! The crate in `starter/` works away from the checkout, and prints what chapter 15 shows.
+//! The crate in `starter/` works away from the checkout, and prints what chapter 19 shows.
 
 use std::fs;
 use std::path::Path;

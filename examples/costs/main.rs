@@ -62,7 +62,8 @@ fn sectors(bench: &Bench, timer: &Timer, n: usize) -> Result<()> {
 
     let inputs = [&by_point, &query];
     // SAFETY: the kernel reads DIMENSIONS floats for each point, and for the query.
-    let slow = unsafe { timer.time(bench, "nearest_by_point", &inputs, &expected) }?;
+    let slow =
+        unsafe { timer.time(bench, "nearest_by_point", &inputs, &expected) }?;
     let name = "nearest_by_coordinate";
     let inputs = [&by_coordinate, &query];
     // SAFETY: as above.

@@ -54,13 +54,16 @@ pub struct Options {
     /// Count what each line costs, and say what to change
     #[arg(long)]
     profile: bool,
+    /// Run only the launch lines of this kernel. Give it again for another
+    #[arg(long = "kernel", value_name = "NAME")]
+    kernels: Vec<String>,
 }
 
 /// Returns whether no mistake was found. An error means that it cannot tell.
 pub fn run(options: &Options) -> Result<bool> {
     let mut report = Report::new(options.file.display().to_string());
     report.wants_profile = options.profile || is_profile_asked_for().map_err(anyhow::Error::msg)?;
-    if let Err(refusal) = run_file(&options.file, &mut report) {
+    if let Err(refusal) = run_file(&options.file, &options.kernels, &mut report) {
         report.verdict = refusal.verdict;
         report.error = Some(refusal.message);
     }
@@ -83,11 +86,12 @@ pub fn run(options: &Options) -> Result<bool> {
     }
 }
 
-fn run_file(path: &Path, report: &mut Report) -> Result<(), Refusal> {
+fn run_file(path: &Path, kernels: &[String], report: &mut Report) -> Result<(), Refusal> {
     let unreadable = |error| Refusal::cannot_tell(format!("{error:#}"));
     let file = File::read(path).map_err(unreadable)?;
     let headers = file.headers().map_err(unreadable)?;
     let lines = description::lines(&file.text);
+    let lines = description::only(lines, kernels).map_err(Refusal::cannot_tell)?;
     if lines.len() > MAX_LAUNCHES {
         let message = format!("{} is over the limit of {MAX_LAUNCHES} launch lines", file.name);
         return Err(Refusal::cannot_tell(message));

@@ -3,6 +3,7 @@
 //! With `FIRST_KERNEL_DEVICE=gpu` the same tests check the GPU against the recording, and with
 //! `FIRST_KERNEL_RECORD=1` as well they write it again.
 
+mod counters;
 mod driver;
 mod halves;
 mod instructions;

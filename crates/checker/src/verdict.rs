@@ -44,6 +44,7 @@ pub enum Reason {
     NeverWritten,
     WrongResult,
     AccessPattern,
+    Waste,
     DriverCalls,
 }
 

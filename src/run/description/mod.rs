@@ -83,7 +83,32 @@ pub fn lines(source: &str) -> Vec<Line> {
     found
 }
 
+/// The lines that launch one of `kernels`, or all of them if none is named.
+pub fn only(mut lines: Vec<Line>, kernels: &[String]) -> Result<Vec<Line>, String> {
+    for kernel in kernels {
+        if !lines.is_empty() && !lines.iter().any(|line| line.is_about(kernel)) {
+            let mut names = Vec::from_iter(lines.iter().map(|line| format!("`{}`", line.kernel())));
+            names.sort();
+            names.dedup();
+            return Err(format!(
+                "no launch line is for `{kernel}`; there are {}",
+                names.join(", ")
+            ));
+        }
+    }
+    if !kernels.is_empty() {
+        lines.retain(|line| kernels.iter().any(|kernel| line.is_about(kernel)));
+    }
+    Ok(lines)
+}
+
 impl Line {
+    /// A template's name stands for all its instances.
+    fn is_about(&self, kernel: &str) -> bool {
+        let rest = self.kernel().strip_prefix(kernel);
+        rest.is_some_and(|rest| rest.is_empty() || rest.starts_with('<'))
+    }
+
     /// The error says what is wrong, in a sentence.
     pub fn parse(&self) -> Result<Description, String> {
         parser::launch(&self.text)

@@ -32,8 +32,9 @@ impl Samples {
             ensure!(!ms.is_empty(), "{program} has no samples for `{label}`");
             // The examples group digits with commas, and the peers do not.
             let plain = section.replace(',', "");
-            let elements =
-                [SMALL, PRODUCT, LARGE, HUGE].into_iter().find(|n| format!("{n} elements") == plain);
+            let elements = [SMALL, PRODUCT, LARGE, HUGE]
+                .into_iter()
+                .find(|n| format!("{n} elements") == plain);
             let elements =
                 elements.with_context(|| format!("`{section}` is not one of the sizes"))?;
             self.0.push(Row { program: program.into(), elements, label, ms });

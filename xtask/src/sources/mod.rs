@@ -21,7 +21,18 @@ const LIBRARY: &[(&str, &[&str])] = &[
     ("Samples", &["crates/lessons/src/timing/samples.rs"]),
     ("random", &["crates/lessons/src/lesson/inputs.rs"]),
     ("one_thread_each", &["crates/lessons/src/lesson/inputs.rs"]),
-    ("Tolerance", &["crates/lessons/src/judge"]),
+    (
+        "Tolerance",
+        &[
+            "crates/lessons/src/judge/gpu.rs",
+            "crates/lessons/src/judge/job.rs",
+            "crates/lessons/src/judge/mod.rs",
+            "crates/lessons/src/judge/plan.rs",
+            "crates/lessons/src/judge/race.rs",
+            "crates/lessons/src/judge/tolerance.rs",
+            "crates/lessons/src/judge/verdict.rs",
+        ],
+    ),
     ("BreakEven", &["crates/lessons/src/judge/break_even.rs"]),
     ("Lane", &["crates/transfers/src"]),
     (

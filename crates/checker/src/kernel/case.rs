@@ -3,6 +3,8 @@
 use first_kernel_sim::{Declaration, Launch};
 use first_kernel_views::counted;
 
+use super::limits::Limit;
+
 /// How far arithmetic may be off, as a fraction of the numbers in it: some thirty roundings. The
 /// book's appendix states it.
 const ROUNDING: f32 = 4e-6;
@@ -15,6 +17,7 @@ pub struct Task {
     pub spare_sectors: Option<usize>,
     /// Whether an answer fails if most elements are written by several threads, even with one value.
     pub must_share_the_work: bool,
+    pub limits: &'static [Limit],
 }
 
 pub struct Case {

@@ -2,6 +2,7 @@
 
 mod case;
 mod catalogue;
+mod limits;
 mod run;
 mod signature;
 
@@ -78,7 +79,7 @@ fn run_cases(
         optimised.verdict()?;
         // Speed is a matter for optimised code alone: `-G` may split a `float4` into four.
         if speed.is_ok() {
-            speed = optimised.blame(optimised.scattered_access());
+            speed = optimised.blame(optimised.scattered_access().or_else(|| optimised.waste()));
         }
     }
     speed

@@ -13,6 +13,8 @@ const BUDGET_PER_ELEMENT: u64 = 100;
 const SECTOR_BYTES: usize = 32;
 /// In a shorter array, the last element or two are most of it.
 const FEWEST_TO_SHARE: usize = 10;
+/// In a case with fewer bytes, the edges are most of the cost.
+const FEWEST_TO_COST: usize = 8000;
 
 /// One case, after its launch.
 pub struct Run<'a> {
@@ -36,6 +38,7 @@ impl<'a> Run<'a> {
         launch.budget =
             BUDGET + BUDGET_PER_ELEMENT * (case.weight().0 / Array::ELEMENT_BYTES) as u64;
         launch.trace_limit = 1 << 17;
+        launch.profile = !task.limits.is_empty() && case.weight().0 >= FEWEST_TO_COST;
         let arguments =
             case.arguments.iter().zip(&mut buffers).map(|(argument, bytes)| match argument {
                 Argument::Int(_) | Argument::Float(_) => Arg::Value(bytes),
@@ -207,8 +210,9 @@ impl<'a> Run<'a> {
         let (index, access) = global().max_by_key(|(_, access)| {
             access.sectors * SECTOR_BYTES / (access.lanes.len() * access.bytes)
         })?;
-        let is_wasteful =
-            fetched > 3 * used && self.case.launch.block[0] >= 32 && self.case.weight().0 >= 8000;
+        let is_wasteful = fetched > 3 * used
+            && self.case.launch.block[0] >= 32
+            && self.case.weight().0 >= FEWEST_TO_COST;
         let title = format!(
             "the answer is right, but the kernel uses only {}% of the sectors that it touches",
             100 * used / fetched
@@ -224,6 +228,13 @@ impl<'a> Run<'a> {
         })
     }
 
+    pub fn waste(&self) -> Option<Failure> {
+        let profile = self.outcome.profile.as_ref()?;
+        let excess = self.task.limits.iter().find_map(|limit| limit.excess(profile))?;
+        let title = format!("the answer is right, but {}", excess.what);
+        Some(self.at_line(excess.reason, &title, excess.line, excess.note))
+    }
+
     fn failure(
         &self,
         reason: Reason,
@@ -232,6 +243,10 @@ impl<'a> Run<'a> {
         note: &str,
         buffer: usize,
     ) -> Failure {
+        Failure { picture: Some(self.picture(buffer)), ..self.at_line(reason, title, line, note) }
+    }
+
+    fn at_line(&self, reason: Reason, title: &str, line: Option<u32>, note: &str) -> Failure {
         let (file_name, source) = self.source;
         let quote = |line: u32| {
             Some(format!(
@@ -241,7 +256,7 @@ impl<'a> Run<'a> {
         };
         let note = if note.is_empty() { String::new() } else { format!("\n     = note: {note}") };
         let message = format!("error: {title}{}{note}", line.and_then(quote).unwrap_or_default());
-        Failure { line, picture: Some(self.picture(buffer)), ..Failure::new(reason, message) }
+        Failure { line, ..Failure::new(reason, message) }
     }
 
     fn touches(&self, index: usize) -> Touches {

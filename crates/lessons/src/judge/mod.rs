@@ -1,27 +1,34 @@
-//! Checks a kernel against a CPU function, races them, and gives a verdict.
+//! Checks a job's kernels against a CPU function, races them, and gives a verdict.
 
 mod break_even;
 mod gpu;
+mod growth;
 mod job;
+mod plan;
 mod race;
 mod tolerance;
 mod verdict;
+mod without_gpu;
 
 use anyhow::{Result, bail, ensure};
-use first_kernel_program::{CheckedKernel, compile, is_simulator, open};
+use first_kernel_program::{compile, is_simulator, open};
 
 use crate::lesson;
 use crate::timing::Bench;
+use gpu::Kernels;
+use job::{Kind, Work};
+use without_gpu::Rehearsal;
 
 #[doc(hidden)]
 pub use break_even::{BreakEven, CLEAR_LEAD};
-pub use job::Job;
+pub use job::{Chain, Job};
+pub use plan::{Buffer, Plan, PlannedLaunch, Value};
 pub use tolerance::{Number, Tolerance};
 
 /// Races a job on the CPU and the GPU, and says where it belongs.
 #[derive(clap::Parser)]
 pub struct Options {
-    /// Try only this many results [default: the job's own sizes, on a GPU]
+    /// Try only this size [default: the job's own sizes]
     #[arg(long, value_parser = lesson::size)]
     size: Option<usize>,
     /// Threads in each block
@@ -37,38 +44,67 @@ const SIMULATED_SIZE: usize = 1003;
 
 /// Races the job at each size, and prints the times and a verdict.
 ///
+/// With no GPU, it checks the job at a size that the simulator can finish. It then times the CPU at
+/// the largest size, and compares that with a bound for the book's recorded card.
+///
 /// # Safety
 /// The kernel must stay within its arrays, write only to its output, and be free
 /// of races.
 pub unsafe fn run<In: Number, Out: Number>(job: &Job<In, Out>, options: &Options) -> Result<()> {
-    let usual = checked_sizes(job.sizes)?;
+    // SAFETY: the caller's promise.
+    unsafe { judge(&Work::of_job(job, options.block_size), options) }
+}
+
+/// Like [`run`], for a job of several launches.
+///
+/// # Safety
+/// The kernels must stay within their arrays, leave the inputs as they are, and be free of races.
+pub unsafe fn run_chain<In: Number, Out: Number>(
+    chain: &Chain<In, Out>,
+    options: &Options,
+) -> Result<()> {
+    // SAFETY: the caller's promise.
+    unsafe { judge(&Work::of_chain(chain, options.block_size), options) }
+}
+
+/// # Safety
+/// As for [`run_chain`].
+unsafe fn judge<In: Number, Out: Number>(work: &Work<In, Out>, options: &Options) -> Result<()> {
+    let usual = checked_sizes(work.sizes)?;
+    let sizes = options.size.map_or(usual, |size| vec![size]);
+    let real_size = sizes[sizes.len() - 1];
     let ctx = open()?;
     let is_simulated = is_simulator(&ctx);
-    let sizes = match options.size {
-        Some(size) => vec![size],
-        None if is_simulated => vec![SIMULATED_SIZE],
-        None => usual,
-    };
-    let largest = sizes[sizes.len() - 1];
-    lesson::require_memory(&ctx, largest * bytes_per_result(job))?;
+    if options.size.is_some() || !is_simulated {
+        lesson::require_memory(&ctx, device_bytes(work, real_size)?)?;
+    }
 
-    let ptx = compile(job.file, &job.source)?;
-    let kernel = CheckedKernel::load(&ctx, ptx, job.name)?;
-    let mut bench = Bench::start(&ctx, &format!("jobs_{}", job.name), options.repeats)?;
-    println!("Job: {}", job.name);
+    let mut kernels = Kernels::new(&ctx, compile(work.file, work.source)?);
+    let mut bench = Bench::start(&ctx, &format!("jobs_{}", work.name), options.repeats)?;
+    println!("Job: {}", work.name);
+
+    if is_simulated {
+        let wanted = options.size.unwrap_or(real_size.min(SIMULATED_SIZE));
+        // SAFETY: the caller's promise.
+        let rehearsal = unsafe { Rehearsal::run(work, &mut kernels, wanted) }?;
+        let n = rehearsal.largest_size();
+        if n < wanted {
+            println!("{} would take the simulator too long.", work.size_in_words(wanted));
+        }
+        bench.section(work.size_in_words(n));
+        // SAFETY: the caller's promise.
+        unsafe { race::run(&bench, work, &mut kernels, n) }?;
+        bench.finish();
+        return without_gpu::estimate(work, &rehearsal, real_size, options.repeats);
+    }
 
     let mut races = Vec::new();
     for n in sizes {
-        bench.section(lesson::counted(n, "result"));
+        bench.section(work.size_in_words(n));
         // SAFETY: the caller's promise.
-        let race = unsafe { race::run(&ctx, &bench, job, &kernel, n, options.block_size) }?;
-        races.push(race);
+        races.push(unsafe { race::run(&bench, work, &mut kernels, n) }?);
     }
-    if is_simulated {
-        println!("\nThe break-even and the verdict need a real GPU.");
-    } else {
-        verdict::print(&mut bench, &races);
-    }
+    verdict::print(&mut bench, &races, &|n| work.size_in_words(n));
     bench.finish();
     Ok(())
 }
@@ -87,11 +123,20 @@ fn checked_sizes(sizes: &[usize]) -> Result<Vec<usize>> {
     Ok(sizes)
 }
 
-/// Found from two small jobs, so that a huge one is refused before it is made.
-fn bytes_per_result<In, Out>(job: &Job<In, Out>) -> usize {
-    let elements = |n| (job.inputs)(n).iter().map(Vec::len).sum::<usize>();
-    let more = elements(2048).saturating_sub(elements(1024));
-    (more * size_of::<In>()).div_ceil(1024) + size_of::<Out>()
+/// Found from three small jobs, so that a huge one is refused before it is made.
+fn device_bytes<In: Number, Out: Number>(work: &Work<In, Out>, n: usize) -> Result<usize> {
+    // A chain's size may be the side of a cube.
+    let small_sizes = match work.kind {
+        Kind::Job(_) => [1024, 2048, 4096],
+        Kind::Chain(_) => [32, 64, 128],
+    };
+    let mut points = Vec::new();
+    for size in small_sizes {
+        let small = work.at(size)?;
+        let bytes = small.input_bytes() + small.output_bytes::<Out>() + small.plan.scratch_bytes();
+        points.push((size, bytes));
+    }
+    Ok(growth::count_at(n, &points) as usize)
 }
 
 #[cfg(test)]

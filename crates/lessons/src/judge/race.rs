@@ -5,18 +5,16 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use cudarc::driver::{CudaContext, PinnedHostSlice};
-use first_kernel_program::CheckedKernel;
-use rayon::prelude::*;
 
-use super::gpu::Gpu;
-use super::job::Job;
+use super::gpu::{Gpu, Kernels};
+use super::job::Work;
 use super::tolerance::Number;
 use crate::timing::Bench;
 
 /// Median times, in milliseconds.
 #[derive(Clone, Copy)]
 pub struct Race {
-    pub results: usize,
+    pub size: usize,
     pub one_core: f64,
     pub all_cores: f64,
     pub kernel: f64,
@@ -35,45 +33,43 @@ impl Race {
 /// # Safety
 /// As for [`super::run`].
 pub unsafe fn run<In: Number, Out: Number>(
-    ctx: &Arc<CudaContext>,
     bench: &Bench,
-    job: &Job<In, Out>,
-    kernel: &CheckedKernel,
+    work: &Work<In, Out>,
+    kernels: &mut Kernels,
     n: usize,
-    block_size: u32,
 ) -> Result<Race> {
-    let h_inputs = (job.inputs)(n);
-    let mut expected = vec![Out::UNSET; n];
-    let one_core = bench.clock("CPU, one core", || {
-        (job.cpu)(&h_inputs, 0, black_box(&mut expected));
-        Ok(())
-    })?;
+    let ctx = kernels.context().clone();
+    let instance = work.at(n)?;
+    let time_cpu = |label: &str, out: &mut [Out]| {
+        bench.clock(label, || {
+            work.on_cpu(&instance, black_box(out));
+            Ok(())
+        })
+    };
+    let (all_the_cores, the_gpu) = work.suspects();
 
-    let mut h_out = vec![Out::UNSET; n];
-    let share = n.div_ceil(rayon::current_num_threads());
-    let all_cores = bench.clock("CPU, all cores", || {
-        let shares = h_out.par_chunks_mut(share).enumerate();
-        shares.for_each(|(number, out)| (job.cpu)(&h_inputs, number * share, out));
-        Ok(())
-    })?;
-    let who = "all cores (does the CPU function start at `first`?)";
-    job.tolerance.check(who, &mut h_out, &expected)?;
+    let mut expected = vec![Out::UNSET; instance.plan.results()];
+    let one_core = on_one_core(|| time_cpu("CPU, one core", &mut expected))?;
+    let mut h_out = vec![Out::UNSET; expected.len()];
+    let all_cores = time_cpu("CPU, all cores", &mut h_out)?;
+    work.tolerance.check(all_the_cores, &mut h_out, &expected)?;
 
-    let stream = ctx.default_stream();
     // SAFETY: the caller's promise.
-    let mut gpu = unsafe { Gpu::new(&stream, kernel, block_size, &h_inputs, n) }?;
-    let kernel = bench.events("kernel alone", &stream, || gpu.launch())?;
+    let mut gpu = unsafe { Gpu::new(kernels, &instance) }?;
+    let stream = gpu.stream.clone();
+    let label = if instance.plan.steps.len() == 1 { "kernel alone" } else { "kernels alone" };
+    let kernel = bench.events(label, &stream, || gpu.launch())?;
     gpu.download(&mut h_out)?;
-    job.tolerance.check("the kernel", &mut h_out, &expected)?;
+    work.tolerance.check(the_gpu, &mut h_out, &expected)?;
 
     gpu.unset_output()?;
-    let ordinary: Vec<&[In]> = h_inputs.iter().map(Vec::as_slice).collect();
+    let ordinary: Vec<&[In]> = instance.inputs.iter().map(Vec::as_slice).collect();
     let round_trip =
         bench.clock("ordinary round trip", || gpu.round_trip(&ordinary, &mut h_out))?;
-    job.tolerance.check("the kernel", &mut h_out, &expected)?;
+    work.tolerance.check(the_gpu, &mut h_out, &expected)?;
 
-    let mut race = Race { results: n, one_core, all_cores, kernel, round_trip, pinned: None };
-    let mut pinned = match Pinned::copy_of(ctx, &h_inputs, &h_out) {
+    let mut race = Race { size: n, one_core, all_cores, kernel, round_trip, pinned: None };
+    let mut pinned = match Pinned::copy_of(&ctx, &instance.inputs, &h_out) {
         Ok(pinned) => pinned,
         Err(reason) => {
             println!("  Skipped pinned memory, which the system refused: {reason}");
@@ -87,8 +83,13 @@ pub unsafe fn run<In: Number, Out: Number>(
     let out = pinned.out.as_mut_slice()?;
     gpu.unset_output()?;
     race.pinned = Some(bench.clock("pinned round trip", || gpu.round_trip(&inputs, out))?);
-    job.tolerance.check("the kernel", out, &expected)?;
+    work.tolerance.check(the_gpu, out, &expected)?;
     Ok(race)
+}
+
+/// Runs `measure` where rayon has one thread to offer.
+pub fn on_one_core(measure: impl FnOnce() -> Result<f64> + Send) -> Result<f64> {
+    rayon::ThreadPoolBuilder::new().num_threads(1).build()?.install(measure)
 }
 
 /// A job's arrays in pinned memory.

@@ -2,17 +2,20 @@
 
 use super::break_even::{BreakEven, CLEAR_LEAD};
 use super::race::Race;
-use crate::lesson::{commas, counted};
+use crate::lesson::commas;
 use crate::timing::{Bench, rounded};
 
+/// Says what a size is, such as `1,000 results`.
+type InWords<'a> = &'a dyn Fn(usize) -> String;
+
 /// `races` is in rising order of size.
-pub fn print(bench: &mut Bench, races: &[Race]) {
+pub fn print(bench: &mut Bench, races: &[Race], in_words: InWords) {
     let Some(last) = races.last() else { return };
     bench.section("At the largest size");
     bench.figure("one core over kernel alone", last.one_core / last.kernel, "times");
     bench.figure("best CPU over round trip", last.cpu() / last.round_trip, "times");
     bench.figure("kernel's share of the round trip", 100.0 * last.kernel / last.round_trip, "%");
-    println!("\n{}", break_even(races));
+    println!("\n{}", break_even(races, in_words));
     if cfg!(debug_assertions) {
         println!("No verdict: a debug build is unfair to the CPU. Add `--release`.");
     } else {
@@ -20,25 +23,25 @@ pub fn print(bench: &mut Bench, races: &[Race]) {
     }
 }
 
-fn break_even(races: &[Race]) -> String {
+fn break_even(races: &[Race], in_words: InWords) -> String {
     if races.len() == 1 {
         return "Break-even: it takes more than one size to find it.".into();
     }
-    if let Some(sizes) = where_ahead(races, |race| race.round_trip) {
+    if let Some(sizes) = where_ahead(races, in_words, |race| race.round_trip) {
         return format!("Break-even: the GPU is ahead {sizes}.");
     }
-    if let Some(sizes) = where_ahead(races, |race| race.pinned.unwrap_or(f64::INFINITY)) {
+    if let Some(sizes) = where_ahead(races, in_words, |race| race.pinned.unwrap_or(f64::INFINITY)) {
         return format!("Break-even: only with pinned memory, {sizes}.");
     }
     "Break-even: none. The CPU is ahead at the largest size tried.".into()
 }
 
 /// The sizes at which the GPU is ahead, in words.
-fn where_ahead(races: &[Race], gpu_time: fn(&Race) -> f64) -> Option<String> {
-    let leads = races.iter().map(|race| (race.results, race.cpu() / gpu_time(race)));
+fn where_ahead(races: &[Race], in_words: InWords, gpu_time: fn(&Race) -> f64) -> Option<String> {
+    let leads = races.iter().map(|race| (race.size, race.cpu() / gpu_time(race)));
     match BreakEven::find(leads) {
         BreakEven::Always => Some("at every size tried".into()),
-        BreakEven::At(n) => Some(format!("from about {}", counted(n, "result"))),
+        BreakEven::At(n) => Some(format!("from about {}", in_words(n))),
         BreakEven::Never => None,
     }
 }
@@ -70,7 +73,7 @@ fn advice(race: &Race) -> String {
     if race.cpu() / race.round_trip < CLEAR_LEAD {
         reuse(race)
     } else if race.kernel > race.round_trip / 2.0 {
-        "Most of the time is the kernel's, so tune that next (chapter 8).".into()
+        "Most of the time is the kernel's, so tune that next (chapters 8 and 15).".into()
     } else {
         "Most of the time goes on copying and waiting, so look there next (chapter 9).".into()
     }
@@ -97,7 +100,7 @@ mod tests {
     use super::*;
 
     const RACE: Race = Race {
-        results: 1000,
+        size: 1000,
         one_core: 80.0,
         all_cores: 10.0,
         kernel: 1.0,
@@ -125,7 +128,9 @@ mod tests {
 
     #[test]
     fn the_break_even_lies_between_a_loss_and_a_win() {
-        let win = Race { results: 100_000, round_trip: 2.0, ..RACE };
+        let break_even =
+            |races: &[Race]| break_even(races, &|n| crate::lesson::counted(n, "result"));
+        let win = Race { size: 100_000, round_trip: 2.0, ..RACE };
         assert!(break_even(&[RACE, win]).contains("from about 9,500 results"));
         assert!(break_even(&[RACE, RACE]).contains("none"));
         assert!(break_even(&[win, win]).contains("at every size"));

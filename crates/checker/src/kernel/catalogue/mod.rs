@@ -4,14 +4,17 @@
 
 mod bandwidth;
 mod cooperation;
+mod costs;
 mod elements;
 mod images;
 mod shapes;
+mod tiles;
 
 use anyhow::{Result, bail};
 use first_kernel_sim::Declaration;
 
 use super::case::{Case, Task};
+use super::limits::Limit;
 
 pub fn task(name: &str) -> Result<Task> {
     Ok(match name {
@@ -28,13 +31,29 @@ pub fn task(name: &str) -> Result<Task> {
         "histogram" => cooperation::histogram(),
         "peak" => cooperation::peak(),
         "transpose" => images::transpose(),
+        "fahrenheit" => costs::fahrenheit(),
+        "agree" => costs::agree(),
+        "votes" => costs::votes(),
+        "banks" => costs::banks(),
+        "rotate" => tiles::rotate(),
+        "scan" => tiles::scan(),
+        "product" => tiles::product(),
         _ => bail!("`{name}` is in the manifest but has no cases"),
     })
 }
 
 fn judged_on_answer(kernel: &'static str, parameters: &str, cases: Vec<Case>) -> Task {
     let parameters = Declaration::list(parameters);
-    Task { kernel, parameters, cases, spare_sectors: None, must_share_the_work: false }
+    Task { kernel, parameters, cases, spare_sectors: None, must_share_the_work: false, limits: &[] }
+}
+
+fn judged_on_cost_too(
+    kernel: &'static str,
+    parameters: &str,
+    cases: Vec<Case>,
+    limits: &'static [Limit],
+) -> Task {
+    Task { limits, ..judged_on_answer(kernel, parameters, cases) }
 }
 
 /// A warp's 32 floats need four sectors. In an unrolled loop they may lie in two runs, and if neither
