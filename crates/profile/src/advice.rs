@@ -155,10 +155,17 @@ impl Adviser<'_> {
         if ratio(conflicts, requests(&line.counts)) < 0.5 || share < WORTH_A_WORD {
             return None;
         }
+        // Swapping the indices would only move the queue to an access that has none now.
+        let has_clear_access = self.profile.lines.iter().any(|other| {
+            let counts = &other.counts;
+            counts.shared_load_requests > 0 && counts.shared_load_conflicts == 0
+                || counts.shared_store_requests > 0 && counts.shared_store_conflicts == 0
+        });
+        let or_swap = if has_clear_access { "" } else { ", or swap the indices" };
         Some(match line.evidence.shared {
             Spacing::Even(bytes) if bytes.is_multiple_of(BANK_ROW_BYTES / 4) => format!(
                 "neighbouring threads are {} bytes apart in shared memory, so they queue at the \
-                 same banks; make each row of the array one element longer, or swap the indices",
+                 same banks; make each row of the array one element longer{or_swap}",
                 commas(bytes)
             ),
             Spacing::Even(_) | Spacing::Changing(_) => {
