@@ -32,13 +32,16 @@ __device__ float element(Matrix matrix, int row, int column) {
 // ANCHOR_END: matrix
 
 // ANCHOR: patch
-// A thread has four neighbouring rows in each half of the tile. Columns likewise.
+// A warp takes 4 by 8 places in the square of threads. A thread has four
+// neighbouring rows in each half of the tile, and likewise columns.
 __device__ int patch_row(int i) {
-    return i / 4 * (TILE / 2) + threadIdx.x / 16 * 4 + i % 4;
+    unsigned y = threadIdx.x / 64 * 4 + threadIdx.x % 32 / 8;
+    return i / 4 * (TILE / 2) + y * 4 + i % 4;
 }
 
 __device__ int patch_column(int j) {
-    return j / 4 * (TILE / 2) + threadIdx.x % 16 * 4 + j % 4;
+    unsigned x = threadIdx.x / 32 % 2 * 8 + threadIdx.x % 8;
+    return j / 4 * (TILE / 2) + x * 4 + j % 4;
 }
 // ANCHOR_END: patch
 
@@ -53,7 +56,8 @@ __device__ void multiply(const Tiles& tiles, float sums[PATCH][PATCH]) {
             from_b[i] = tiles.b[depth][patch_column(i)];
         }
         for (int i = 0; i < PATCH; i++) {
-            for (int j = 0; j < PATCH; j++) {
+            for (int step = 0; step < PATCH; step++) {
+                int j = i % 2 == 1 ? PATCH - 1 - step : step; // there and back
                 sums[i][j] += from_a[i] * from_b[j];
             }
         }
@@ -165,7 +169,8 @@ __device__ void store_patch_wide(float sums[PATCH][PATCH], float* c, int m, int 
             int column = blockIdx.x * TILE + patch_column(j);
             float* sum = &sums[i][j];
             if (row < m && column < n) {
-                *(float4*)&c[row * n + column] = make_float4(sum[0], sum[1], sum[2], sum[3]);
+                float4 four = make_float4(sum[0], sum[1], sum[2], sum[3]);
+                *(float4*)&c[row * n + column] = four;
             }
         }
     }

@@ -51,14 +51,12 @@ fn sectors(bench: &Bench, timer: &Timer, n: usize) -> Result<()> {
     let by_point = lesson::random(n * DIMENSIONS, 1);
     let query = lesson::random(DIMENSIONS, 2);
     let expected = cpu::distances(&by_point, &query);
-    // ANCHOR: rearrange
     let mut by_coordinate = vec![0.0; n * DIMENSIONS];
     for i in 0..n {
         for d in 0..DIMENSIONS {
             by_coordinate[d * n + i] = by_point[i * DIMENSIONS + d];
         }
     }
-    // ANCHOR_END: rearrange
 
     let inputs = [&by_point, &query];
     // SAFETY: the kernel reads DIMENSIONS floats for each point, and for the query.

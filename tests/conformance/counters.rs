@@ -18,7 +18,7 @@ const METRICS: [(&str, &str); 4] = [
 ];
 
 /// Where the hardware counts something else. docs/profile.md explains each.
-const PARTINGS: &[&str] = &[];
+const PARTINGS: &[&str] = &["digits_by_thread shared_store_conflicts"];
 
 fn simulated(file: &str) -> Answers {
     let mut command = first_kernel();

@@ -1,4 +1,4 @@
-//! Chooses some lines of a recording, as a file in `book/excerpts` describes them.
+//! Chooses some lines of a recording or of a simulator's output, as a file in `book/excerpts` describes them.
 
 use anyhow::{Context, Result, bail, ensure};
 use first_kernel_lessons::recording::Recording;
@@ -12,7 +12,8 @@ const OMISSION: &str = "[…]";
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Plan {
-    recording: String,
+    /// Without one, the plan cuts the file of its own name in `book/output`.
+    recording: Option<String>,
     /// In the order of the output: each is sought below the one before.
     show: Vec<Passage>,
 }
@@ -25,17 +26,34 @@ enum Passage {
     Lines { from: String, to: String },
 }
 
-/// The recording that the plan at `path` names, with its output cut down.
-pub fn cut(path: &str, recordings: &[(String, Recording)]) -> Result<Recording> {
-    let plan: Plan =
-        toml::from_str(&files::read(path)?).with_context(|| format!("{path} is not an excerpt"))?;
-    let Some((_, recording)) = recordings.iter().find(|(name, _)| *name == plan.recording) else {
-        bail!("{path}: there is no recording `{}`", plan.recording);
+impl Plan {
+    fn read(path: &str) -> Result<Self> {
+        toml::from_str(&files::read(path)?).with_context(|| format!("{path} is not an excerpt"))
+    }
+}
+
+/// The recording that the plan at `path` names, if it names one, with its output cut down.
+pub fn cut(path: &str, recordings: &[(String, Recording)]) -> Result<Option<Recording>> {
+    let Plan { recording: Some(wanted), show } = Plan::read(path)? else { return Ok(None) };
+    let Some((_, recording)) = recordings.iter().find(|(name, _)| *name == wanted) else {
+        bail!("{path}: there is no recording `{wanted}`");
     };
     let mut excerpt = recording.clone();
-    excerpt.output = choose(&recording.output, &plan.show)
-        .with_context(|| format!("{path} does not fit the recording `{}`", plan.recording))?;
-    Ok(excerpt)
+    excerpt.output = choose(&recording.output, &show)
+        .with_context(|| format!("{path} does not fit the recording `{wanted}`"))?;
+    Ok(Some(excerpt))
+}
+
+/// The simulator's output of this name, cut down if it has a plan.
+pub fn of_output(name: &str, text: &str) -> Result<String> {
+    let path = format!("book/excerpts/{name}.toml");
+    if !files::exists(&path) {
+        return Ok(text.into());
+    }
+    let Plan { recording: None, show } = Plan::read(&path)? else { return Ok(text.into()) };
+    let lines = Vec::from_iter(text.lines().map(String::from));
+    let shown = choose(&lines, &show).with_context(|| format!("{path} does not fit:\n{text}"))?;
+    Ok(shown.join("\n"))
 }
 
 fn choose(output: &[String], passages: &[Passage]) -> Result<Vec<String>> {

@@ -99,7 +99,9 @@ pub fn from_recordings(generator: &Generator) -> Result<Stale> {
     }
     for plan in files::under("book/excerpts", ".toml") {
         let path = format!("book/generated/{}.excerpt.md", files::stem(&plan));
-        stale.extend(generator.update(&path, || Ok(block(&excerpts::cut(&plan, &recordings)?)))?);
+        if let Some(excerpt) = excerpts::cut(&plan, &recordings)? {
+            stale.extend(generator.update(&path, || Ok(block(&excerpt)))?);
+        }
     }
     for plan in files::under("book/plots", ".toml") {
         let path = format!("book/generated/{}.svg", files::stem(&plan));

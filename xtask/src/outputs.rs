@@ -3,7 +3,7 @@
 use anyhow::{Context, Result};
 
 use crate::command::Printed;
-use crate::files;
+use crate::{excerpts, files};
 
 pub fn all() -> Vec<String> {
     files::under("book/output", ".txt")
@@ -19,5 +19,6 @@ pub fn command_in(path: &str) -> Result<String> {
 pub fn fresh(path: &str) -> Result<String> {
     let line = command_in(path)?;
     let (_, text) = Printed::parse(&line)?.without_release().capture("sim")?;
+    let text = excerpts::of_output(files::stem(path), text.trim_end())?;
     Ok(format!("$ {line}\n{}\n", text.trim_end()))
 }

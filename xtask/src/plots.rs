@@ -1,6 +1,6 @@
 //! Draws a plot from the rows of a recording, as a file in `book/plots` describes it.
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use first_kernel_lessons::recording::{Recording, Row};
 use first_kernel_views::commas;
 use first_kernel_views::plot::{self, Axis};
@@ -28,6 +28,15 @@ struct Plan {
     /// The x of each point.
     #[serde(default)]
     x: Vec<u64>,
+    roofline: Option<Roofline>,
+}
+
+/// What one row of the example `intensity` works on. `x` lists its rounds.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Roofline {
+    elements: f64,
+    bytes_an_element: f64,
 }
 
 #[derive(Deserialize)]
@@ -55,7 +64,9 @@ pub fn draw(path: &str, recordings: &[(String, Recording)]) -> Result<String> {
         .find(|(name, _)| *name == plan.recording)
         .with_context(|| format!("{path}: no such recording"))?;
     let title = format!("{} ({})", plan.title, recording.card);
-    let svg = if plan.lines.is_empty() {
+    let svg = if let Some(roofline) = &plan.roofline {
+        plan.draw_roofline(&title, &recording.rows, roofline)
+    } else if plan.lines.is_empty() {
         plan.draw_bars(&title, &recording.rows)
     } else {
         plan.draw_lines(&title, &recording.rows)
@@ -78,6 +89,27 @@ impl Plan {
             bars.push((bar.name.as_deref().unwrap_or(&bar.row), value));
         }
         Ok(plot::bars(title, &self.unit, &bars))
+    }
+
+    fn draw_roofline(&self, title: &str, rows: &[Row], job: &Roofline) -> Result<String> {
+        let figure = |section: &str, label: &str| {
+            let row = rows.iter().find(|row| row.section == section && row.label == label);
+            row.map(|row| row.value).with_context(|| format!("there is no row `{label}`"))
+        };
+        // A round is an FMA, which is two operations.
+        let intensity = |rounds: f64| 2.0 * rounds / job.bytes_an_element;
+        let mut measured = Vec::new();
+        for &rounds in &self.x {
+            let ms = figure("f32", &fill("{x} round{s}", rounds))?;
+            let operations = 2.0 * rounds as f64 * job.elements;
+            measured.push((intensity(rounds as f64), operations / ms / 1e9));
+        }
+        let [(first, _), .., (last, _)] = measured[..] else { bail!("it has too few points") };
+        let peak = 2.0 * figure("The card", "f32 arithmetic")?;
+        let ridge = intensity(figure("The card", "f32 turning point")?);
+        let roof = vec![(first, peak * first / ridge), (ridge, peak), (last, peak)];
+        let series = [("the roof: the card's ratings", roof), ("chapter 8's kernel", measured)];
+        Ok(plot::lines(title, axis(&self.x_label, true), axis(&self.unit, true), &series))
     }
 
     fn draw_lines(&self, title: &str, rows: &[Row]) -> Result<String> {

@@ -103,9 +103,19 @@ fn verdict(cpu: f64, floor: Floor, launches: f64) -> String {
             rounded(launches)
         );
     }
+    let caution = if launches > floor.round_trip() {
+        format!(
+            "At its recorded pace the launches alone would take about {} ms, so expect no more \
+             than about {} times.",
+            rounded(launches),
+            rounded(cpu / launches)
+        )
+    } else {
+        "A real run will gain less, often much less, and only a GPU can say how much.".into()
+    };
     format!(
         "Verdict: worth trying on a GPU. That card could be at most {} times as fast as your CPU.\n\
-         A real run will gain less, often much less, and only a GPU can say how much.",
+         {caution}",
         rounded(best_lead)
     )
 }
@@ -124,6 +134,7 @@ mod tests {
             (2.0, 0.0, "saving copies would not help"),
             (50.0, 45.0, "probably stay on the CPU"),
             (50.0, 5.0, "at most 5.00 times"),
+            (50.0, 25.0, "no more than about 2.00 times"),
         ];
         for (cpu, launches, phrase) in cases {
             let verdict = verdict(cpu, FLOOR, launches);
