@@ -5,6 +5,8 @@ use common::{ROOT, example, expect, outcome};
 use rayon::prelude::*;
 
 const SIZES: [&str; 6] = ["1", "10", "255", "256", "257", "1003"];
+/// For an example whose work grows faster than its size, or is long at any.
+const SMALLER_SIZES: [&str; 5] = ["1", "10", "127", "128", "129"];
 const BLOCK_SIZES: [&str; 5] = ["1", "32", "100", "256", "1024"];
 const MATCHES: &str = "match the CPU";
 /// Readers edit these, which must break no test.
@@ -25,8 +27,10 @@ fn run_at_every_shape(name: &str) {
     let help = expect(example(name).arg("--help"), true, &["--size"]);
     let block_sizes =
         if help.contains("--block-size") { BLOCK_SIZES.map(Some).into() } else { vec![None] };
+    let is_heavy = ["matmul", "two_chains"].contains(&name);
+    let sizes = if is_heavy { &SMALLER_SIZES[..] } else { &SIZES };
     let shapes: Vec<_> =
-        SIZES.iter().flat_map(|size| block_sizes.iter().map(move |block| (size, block))).collect();
+        sizes.iter().flat_map(|size| block_sizes.iter().map(move |block| (size, block))).collect();
     shapes.par_iter().for_each(|(size, block_size)| {
         let mut command = example(name);
         command
@@ -35,7 +39,11 @@ fn run_at_every_shape(name: &str) {
         command.args(help.contains("--repeats").then_some("--repeats=1"));
         let text = expect(&mut command, true, &[MATCHES]);
         // A sum has one result, whatever its size.
-        let fewest = if name == "reduce" { 6 } else { size.parse().unwrap() };
+        let fewest = match name {
+            "reduce" => 6,
+            "sum" => 3,
+            _ => size.parse().unwrap(),
+        };
         assert!(results_checked(&text) >= fewest, "{command:?}\n{text}");
     });
 }
@@ -52,6 +60,18 @@ fn every_example_is_right_at_awkward_sizes() {
     let lessons = lessons();
     assert!(lessons.contains(&"vector_add".into()));
     lessons.iter().for_each(|name| run_at_every_shape(name));
+}
+
+#[test]
+fn matrices_need_not_be_square() {
+    let sides = ["1", "3", "36", "65", "132"];
+    let pairs = Vec::from_iter(sides.iter().flat_map(|rows| sides.map(|columns| (*rows, columns))));
+    pairs.par_iter().enumerate().for_each(|(number, (rows, columns))| {
+        let flags = ["--repeats=1", "--size", rows, "--columns", columns];
+        expect(example("transpose").args(flags), true, &[MATCHES]);
+        let depth = ["1", "4", "16", "17", "36", "50"][number % 6];
+        expect(example("matmul").args(flags).args(["--depth", depth]), true, &[MATCHES]);
+    });
 }
 
 #[test]

@@ -32,16 +32,22 @@ impl Plan {
     }
 }
 
-/// The recording that the plan at `path` names, if it names one, with its output cut down.
-pub fn cut(path: &str, recordings: &[(String, Recording)]) -> Result<Option<Recording>> {
-    let Plan { recording: Some(wanted), show } = Plan::read(path)? else { return Ok(None) };
+pub fn is_of_recording(path: &str) -> Result<bool> {
+    Ok(Plan::read(path)?.recording.is_some())
+}
+
+/// The recording that the plan at `path` names, with its output cut down.
+pub fn cut(path: &str, recordings: &[(String, Recording)]) -> Result<Recording> {
+    let Plan { recording: Some(wanted), show } = Plan::read(path)? else {
+        bail!("{path} names no recording")
+    };
     let Some((_, recording)) = recordings.iter().find(|(name, _)| *name == wanted) else {
         bail!("{path}: there is no recording `{wanted}`");
     };
     let mut excerpt = recording.clone();
     excerpt.output = choose(&recording.output, &show)
         .with_context(|| format!("{path} does not fit the recording `{wanted}`"))?;
-    Ok(Some(excerpt))
+    Ok(excerpt)
 }
 
 /// The simulator's output of this name, cut down if it has a plan.

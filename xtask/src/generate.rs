@@ -99,8 +99,9 @@ pub fn from_recordings(generator: &Generator) -> Result<Stale> {
     }
     for plan in files::under("book/excerpts", ".toml") {
         let path = format!("book/generated/{}.excerpt.md", files::stem(&plan));
-        if let Some(excerpt) = excerpts::cut(&plan, &recordings)? {
-            stale.extend(generator.update(&path, || Ok(block(&excerpt)))?);
+        if excerpts::is_of_recording(&plan)? {
+            let excerpt = || Ok(block(&excerpts::cut(&plan, &recordings)?));
+            stale.extend(generator.update(&path, excerpt)?);
         }
     }
     for plan in files::under("book/plots", ".toml") {
