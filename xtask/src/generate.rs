@@ -108,7 +108,10 @@ pub fn from_recordings(generator: &Generator) -> Result<Stale> {
     }
     for plan in files::under("book/excerpts", ".toml") {
         let path = format!("book/generated/{}.excerpt.md", files::stem(&plan));
-        stale.extend(generator.update(&path, || Ok(block(&excerpts::cut(&plan, &recordings)?)))?);
+        if excerpts::is_of_recording(&plan)? {
+            let excerpt = || Ok(block(&excerpts::cut(&plan, &recordings)?));
+            stale.extend(generator.update(&path, excerpt)?);
+        }
     }
     for plan in files::under("book/plots", ".toml") {
         let path = format!("book/generated/{}.svg", files::stem(&plan));
