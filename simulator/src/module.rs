@@ -67,6 +67,11 @@ impl Module {
         &self.program.kernels
     }
 
+    /// Whether its kernels are written in Rust.
+    pub fn is_rust(&self) -> bool {
+        self.program.sources.is_rust
+    }
+
     /// The kernel called `name`.
     ///
     /// # Errors

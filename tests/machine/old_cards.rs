@@ -29,7 +29,9 @@ const CARDS: [(i32, i32); 13] = [
 fn every_shipped_kernel_assembles_for_every_card() {
     const PTXAS: &str = "nvidia/cuda_nvcc/bin/ptxas";
     let package = tools::PTXAS.install_wheel(|folder| folder.join(PTXAS).is_file()).unwrap();
-    let kernels = files::under("kernels/ptx", ".ptx");
+    let mut kernels = files::under("kernels/ptx", ".ptx");
+    // These start at compute capability 7.0, and tests/rust assembles them.
+    kernels.retain(|kernel| !kernel.starts_with("kernels/ptx/rust_"));
     assert!(!kernels.is_empty());
     CARDS.par_iter().for_each(|&(major, minor)| {
         let folder = tempfile::tempdir().unwrap();

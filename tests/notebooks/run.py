@@ -57,13 +57,13 @@ def edited(cell, old, new):
     return nbformat.v4.new_code_cell(cell.source.replace(old, new))
 
 
-def run_cell(kernel, cell):
+def run_cell(kernel, cell, skips_edit):
     """Runs it as written, edited if it has an edit, and then as written again."""
     if untyped := UNTYPED_LET.search(cell.source):
         raise MismatchError(f"{untyped[0]}\nshould name one variable and its type")
     wanted = cell.metadata.get("first_kernel", {})
     check(kernel, cell, wanted.get("shows", []), wanted.get("lacks", []))
-    if "edit" in wanted:
+    if "edit" in wanted and not skips_edit:
         old, new, phrase = wanted["edit"]
         if phrase in shown(cell):
             raise MismatchError(f"{cell.source}\nhas an edit that proves nothing")
@@ -84,7 +84,9 @@ def run_notebook(path, save):
     cells = [cell for cell in notebook.cells if cell.cell_type == "code"]
     with evcxr.started_in(FOLDER) as kernel:
         for cell in cells:
-            run_cell(kernel, cell)
+            # The machine with the GPU may not be set up for an edited Rust kernel.
+            skips_edit = save and "rust_kernel" in cell.source
+            run_cell(kernel, cell, skips_edit)
     if save:
         save_outputs(path, notebook, cells)
 

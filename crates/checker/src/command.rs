@@ -11,7 +11,7 @@ use rayon::prelude::*;
 use crate::checkout::checkout;
 use crate::manifest::{self, Exercise};
 use crate::verdict::{self, Judgement, Reason};
-use crate::{host, kernel};
+use crate::{answer, host, kernel};
 
 const POLL: Duration = Duration::from_millis(150);
 
@@ -25,6 +25,9 @@ pub struct Options {
     /// Take the files from this folder instead of exercises/
     #[arg(long, conflicts_with = "file")]
     folder: Option<PathBuf>,
+    /// Judge the kernels that you have written in Rust, in exercises/rust/
+    #[arg(long, conflicts_with = "file")]
+    rust: bool,
     /// Judge again each time the file is saved
     #[arg(long)]
     watch: bool,
@@ -35,16 +38,25 @@ pub struct Options {
 
 /// Returns whether everything asked about is solved.
 pub fn run(options: &Options) -> Result<bool> {
-    let exercises = match &options.name {
+    let mut exercises = match &options.name {
         Some(name) => vec![manifest::find(name)?],
         None => manifest::all(),
     };
+    if options.rust {
+        exercises.retain(|exercise| exercise.in_rust);
+        ensure!(
+            !exercises.is_empty(),
+            "that exercise has no file in exercises/rust/; for a kernel of your own, give --file"
+        );
+    }
     let paths =
         exercises.iter().map(|exercise| options.path_of(exercise)).collect::<Result<Vec<_>>>()?;
     if let Some(file) = &options.file {
         ensure!(file.is_file(), "there is no file {}", file.display());
     }
-    if exercises.iter().any(|exercise| !exercise.is_host_code()) {
+    if paths.iter().any(|path| !answer::is_rust(&path.to_string_lossy()))
+        && exercises.iter().any(|exercise| !exercise.is_host_code())
+    {
         Nvrtc::find().context("a kernel must be compiled to be judged")?;
     }
     if options.watch {
@@ -94,6 +106,9 @@ impl Options {
         let folder = self.folder.clone().or_else(|| Some(checkout()?.join("exercises")));
         let folder = folder.context("there is no exercises/ folder here: run this in the book's folder, or give --file or --folder")?;
         ensure!(folder.is_dir(), "there is no folder {}", folder.display());
+        if self.rust {
+            return Ok(folder.join("rust").join(format!("{}.rs", exercise.name)));
+        }
         Ok(folder.join(&exercise.file))
     }
 }

@@ -3,6 +3,7 @@
 //! A kernel is run on the simulator against a catalogue of cases. Host code is built into a small
 //! program, whose driver calls are held to the exercise's rules. Nothing writes to a reader's file.
 
+mod answer;
 mod checkout;
 mod command;
 pub mod exercise;

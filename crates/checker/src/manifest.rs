@@ -15,6 +15,8 @@ pub struct Exercise {
     pub hints: Vec<String>,
     /// For host code: what the order of its driver calls is held to.
     pub rules: Vec<Rule>,
+    /// For a kernel: whether `exercises/rust/` has a file to start from.
+    pub in_rust: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Deserialize, Serialize)]
@@ -59,6 +61,7 @@ fn read_exercise(mut entry: Value) -> Result<Exercise> {
         chapter: table.required("chapter")?,
         title: table.required("title")?,
         hints: table.required("hints")?,
+        in_rust: table.optional("in_rust").unwrap_or_default(),
         rules: rules.iter().map(|name| read_rule(name)).collect::<Result<_>>()?,
     };
     // This refuses any other key.

@@ -30,6 +30,8 @@ pub struct Case {
 
 pub enum Argument {
     Int(i32),
+    /// An `Int`, for an answer in Rust that takes eight bytes.
+    Wide(i64),
     Float(f32),
     /// It must be left as it is.
     Input(Array),
@@ -113,13 +115,14 @@ impl Argument {
     pub fn expected(&self) -> Option<&Array> {
         match self {
             Self::Input(array) | Self::Output(array) | Self::InOut(_, array) => Some(array),
-            Self::Int(_) | Self::Float(_) => None,
+            Self::Int(_) | Self::Wide(_) | Self::Float(_) => None,
         }
     }
 
     pub fn initial_bytes(&self) -> Vec<u8> {
         match self {
             Self::Int(value) => value.to_le_bytes().into(),
+            Self::Wide(value) => value.to_le_bytes().into(),
             Self::Float(value) => value.to_le_bytes().into(),
             Self::Input(array) | Self::InOut(array, _) => array.bytes(),
             // NaN as a float, and far from any answer as an int.

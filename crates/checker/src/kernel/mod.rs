@@ -4,6 +4,7 @@ mod case;
 mod catalogue;
 mod limits;
 mod run;
+mod rust;
 mod signature;
 
 use std::sync::mpsc;
@@ -11,8 +12,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 use first_kernel_program::Error;
-use first_kernel_program::nvrtc::{DEFAULT_TARGET, Nvrtc};
-use first_kernel_sim::{Finding, Module, attach_source};
+use first_kernel_sim::{Finding, Module};
 
 use crate::verdict::{Judgement, Reason, Verdict};
 use case::{Case, Task};
@@ -25,15 +25,13 @@ const UNOPTIMISED_BYTES: usize = 100_000;
 
 pub fn judge(exercise: &str, file_name: &str, source: &str) -> Result<Judgement> {
     let mut task = catalogue::task(exercise)?;
-    let nvrtc = Nvrtc::find()?;
-    // `-G` comes first: it keeps mistakes that the optimiser erases, and its lines are exact.
+    let builds = match crate::answer::compile(file_name, source) {
+        Err(Error::Source(log)) => return Ok(Judgement::failed(Reason::DoesNotCompile, log)),
+        builds => builds?,
+    };
     let mut modules = Vec::new();
-    for option in ["-G", "-lineinfo"] {
-        let ptx = match nvrtc.compile(file_name, source, DEFAULT_TARGET, &[option]) {
-            Err(Error::Source(log)) => return Ok(Judgement::failed(Reason::DoesNotCompile, log)),
-            compiled => compiled?.ptx,
-        };
-        match Module::parse(&attach_source(&ptx, file_name, source)) {
+    for ptx in builds {
+        match Module::parse(&ptx) {
             Ok(module) => modules.push(module),
             Err(error) => return Ok(Judgement::failed(Reason::DoesNotCompile, error)),
         }
@@ -69,12 +67,12 @@ fn run_cases(
     // A wrong answer in any case matters more than a slow one.
     let mut speed = Ok(());
     for case in &task.cases {
-        if case.weight().0 <= UNOPTIMISED_BYTES {
+        if modules.len() > 1 && case.weight().0 <= UNOPTIMISED_BYTES {
             let unoptimised = Run::new(task, case, &modules[0], source)?;
             unoptimised.add_new_warnings(warnings);
             unoptimised.verdict()?;
         }
-        let optimised = Run::new(task, case, &modules[1], source)?;
+        let optimised = Run::new(task, case, &modules[modules.len() - 1], source)?;
         optimised.add_new_warnings(warnings);
         optimised.verdict()?;
         // Speed is a matter for optimised code alone: `-G` may split a `float4` into four.

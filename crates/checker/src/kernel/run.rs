@@ -41,7 +41,7 @@ impl<'a> Run<'a> {
         launch.profile = !task.limits.is_empty() && case.weight().0 >= FEWEST_TO_COST;
         let arguments =
             case.arguments.iter().zip(&mut buffers).map(|(argument, bytes)| match argument {
-                Argument::Int(_) | Argument::Float(_) => Arg::Value(bytes),
+                Argument::Int(_) | Argument::Wide(_) | Argument::Float(_) => Arg::Value(bytes),
                 Argument::Output(_) => Arg::Output(bytes),
                 Argument::Input(_) | Argument::InOut(..) => Arg::Buffer(bytes),
             });

@@ -10,7 +10,10 @@ impl Task {
     }
 
     /// Renaming a parameter, or adding `const` or `__restrict__`, is no change.
-    pub fn check_signature(&self, module: &Module) -> Result<(), String> {
+    pub fn check_signature(&mut self, module: &Module) -> Result<(), String> {
+        if module.is_rust() {
+            return self.fit_to_rust(module);
+        }
         let Some(change) = self.change_in(module) else { return Ok(()) };
         let texts: Vec<&str> = self.parameters.iter().map(|wanted| wanted.text.as_str()).collect();
         Err(format!(
