@@ -18,6 +18,10 @@ jobs:
           fetch-depth: 0 # the tests build the released examples
       - run: rustup toolchain install 1.95 --profile default --component rust-src
       - run: rustup default 1.95
+      - name: Add a later compiler, for Rust kernels
+        run: |
+          rustup toolchain install 1.96 --profile minimal --component rust-src
+          echo "FIRST_KERNEL_OTHER_RUST=$(rustc +1.96 --print sysroot)" >> "$GITHUB_ENV"
       - name: Keep the tools outside the checkout
         run: echo "FIRST_KERNEL_CACHE=$RUNNER_TEMP/first-kernel" >> "$GITHUB_ENV"
       - uses: actions/cache@v4

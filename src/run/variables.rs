@@ -1,7 +1,8 @@
 //! Whether one launch can leave something for the next in a `__device__` variable.
 
-/// The compiler's own constants: strings, and the tables of the maths functions.
-const COMPILERS_OWN: [&str; 3] = ["$", "__unnamed", "__cudart"];
+/// The compilers' own constants: strings, and the tables of the maths functions.
+const COMPILERS_OWN: [&str; 7] =
+    ["$", "__unnamed", "__cudart", "anon_$", "panic$", "switch_$", "vtable_$"];
 
 /// Whether any code in the PTX names a variable in global memory.
 pub fn are_used(ptx: &str) -> bool {
@@ -23,7 +24,8 @@ fn declared_by(line: &str) -> Option<&str> {
     }
     let name = head.split_whitespace().last()?;
     let is_compilers = COMPILERS_OWN.iter().any(|start| name.starts_with(start));
-    (!is_compilers).then_some(name)
+    let is_a_rust_librarys = name.starts_with("_R") && !name.contains("6kernel");
+    (!is_compilers && !is_a_rust_librarys).then_some(name)
 }
 
 fn words(line: &str) -> impl Iterator<Item = &str> {

@@ -1,3 +1,34 @@
 //! Kernels in Rust. Those in `shipped` need no compiler, and run on a GPU if there is one.
 
+mod compiling;
+mod exercises;
+mod findings;
+mod on_the_host;
+mod own_crate;
 mod shipped;
+
+use std::path::Path;
+
+use assert_cmd::Command;
+
+/// The command, with this rustc set up for kernels.
+fn first_kernel() -> Command {
+    static SET_UP: std::sync::Once = std::sync::Once::new();
+    SET_UP.call_once(|| drop(first_kernel::set_up_rust().unwrap()));
+    let mut command = common::first_kernel();
+    command.current_dir(common::root());
+    command
+}
+
+/// The exit code and output of `run` for a file `mine.rs` that holds these bytes.
+fn run_file(source: impl AsRef<[u8]>, flags: &[&str]) -> (i32, String) {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("mine.rs"), source).unwrap();
+    run_in(folder.path(), flags)
+}
+
+fn run_in(folder: &Path, flags: &[&str]) -> (i32, String) {
+    let mut run = first_kernel();
+    run.current_dir(folder).env("FIRST_KERNEL_DEVICE", "sim");
+    common::outcome(run.args(["run", "mine.rs"]).args(flags))
+}

@@ -87,7 +87,9 @@ fn lint_rust() -> Result<()> {
     let loose = [
         files::under("exercises/solutions", ".rs"),
         files::under("exercises/originals", ".rs"),
-        files::under("starter", ".rs"),
+        ["starter", "kernels", "tests/rust/kernels", "tests/rust/own_crate"]
+            .map(|folder| files::under(folder, ".rs"))
+            .concat(),
         vec!["simulator/stand_in/lib.rs".into(), "tests/machine/fake_library.rs".into()],
     ];
     // Every package but the exercises, which are the reader's.

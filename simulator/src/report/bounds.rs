@@ -1,7 +1,7 @@
 //! The words for an access outside its buffer, and the help that fits its cause.
 
 use super::access::noun;
-use super::{Finding, FindingKind, Reporter, counted};
+use super::{Finding, FindingKind, Reporter, counted, rust};
 use crate::checks::{AccessKind, Region, Touch};
 use crate::flow;
 use crate::lineage::Lineage;
@@ -114,6 +114,7 @@ impl Reporter<'_> {
             _ if is_variable && !is_own_number => {
                 "check the index against the array's declared length"
             }
+            _ if self.job.kernel.is_rust => rust::UNCHECKED_ACCESS,
             _ => return self.past_a_buffer(touch, &addressing, is_own_number),
         };
         help.into()

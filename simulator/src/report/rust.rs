@@ -38,13 +38,19 @@ const PHRASES: &[(&str, &str)] = &[
     ),
 ];
 
+/// Rust checks every other kind, so no guard is to blame.
+pub const UNCHECKED_ACCESS: &str = "nothing checked this index against the buffer: use `[]` in place of a raw pointer or \
+    `get_unchecked`, and see that the launch passes the buffer's true length";
+
 pub fn translate(help: &str) -> String {
     PHRASES.iter().fold(help.into(), |help: String, (cpp, rust)| help.replace(cpp, rust))
 }
 
 /// For a panic's message.
 pub fn panic_help(message: &str) -> &'static str {
-    if message.starts_with("index out of bounds") {
+    if message.contains("index is 1844674") {
+        "the index went below zero, and came round to the top of a `usize`: test before you subtract"
+    } else if message.starts_with("index out of bounds") {
         "check how the index is worked out, and that a spare thread cannot reach this line"
     } else {
         "the launch stops after this block; show the values with `print_line!` to see why"

@@ -22,7 +22,7 @@ pub const FLAGS: [&str; 2] = [
 ];
 pub const DEVICE_FEATURES: &str =
     "-Zcrate-attr=feature(asm_experimental_arch,link_llvm_intrinsics)";
-const KERNEL_FLAGS: [&str; 16] = [
+const KERNEL_FLAGS: [&str; 18] = [
     "-Zcrate-attr=feature(abi_ptx,asm_experimental_arch)",
     "--edition=2024",
     "--crate-name=kernel",
@@ -40,6 +40,10 @@ const KERNEL_FLAGS: [&str; 16] = [
     "-Zverbose-asm",
     // Code that is merged from two lines has neither's number.
     "-Cllvm-args=-sink-common-insts=false -hoist-common-insts=false -enable-tail-merge=false",
+    // Nor does a load keep its number when it is moved down to its use.
+    "-Cllvm-args=-disable-machine-sink",
+    // Any function may hold a barrier, so LLVM must not copy a call into the arms of an `if` either.
+    "-Cllvm-args=-force-attribute=convergent",
     // A call on a GPU costs registers, and hides which memory a pointer is in.
     "-Cllvm-args=-inline-threshold=1000",
     "--color=never",
@@ -85,7 +89,7 @@ impl Toolchain {
             return Err(Error::Compiler(cannot_build(&name)));
         }
         // A library serves only the very compiler that built it.
-        let hash = hash([&*description, &fingerprint()]);
+        let hash = hash(library_recipe().chain([&*description]));
         let cache = cache::folder().map_err(|error| Error::Compiler(error.to_string()))?;
         Ok(Self { name, folder: cache.join("tools").join(format!("rust-{version}-{hash}")) })
     }
@@ -203,9 +207,12 @@ fn output_of(rustc: &mut Command) -> Result<Output, Error> {
 
 /// It changes with the device crate and with the flags.
 pub fn fingerprint() -> String {
-    let crates = [first_kernel_shipped::DEVICE, first_kernel_shipped::MACROS].concat();
-    let texts = crates.into_iter().map(|(_, text)| text);
-    hash(texts.chain(FLAGS).chain([DEVICE_FEATURES]).chain(KERNEL_FLAGS))
+    hash(library_recipe().chain(KERNEL_FLAGS))
+}
+
+fn library_recipe<'a>() -> impl Iterator<Item = &'a str> {
+    let files = first_kernel_shipped::DEVICE.iter().chain(first_kernel_shipped::MACROS);
+    files.map(|(_, text)| *text).chain(FLAGS).chain([DEVICE_FEATURES])
 }
 
 /// FNV-1a. The standard library's hash may change from one Rust to the next.

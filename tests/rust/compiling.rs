@@ -1,0 +1,136 @@
+//! What rustc refuses, and what happens when it is missing or cannot serve.
+
+use common::{assert_has, expect};
+use first_kernel::{compile_rust, compile_rust_with_modules};
+use rayon::prelude::*;
+use xtask::files;
+
+use crate::{first_kernel, run_file, run_in};
+
+fn addition() -> String {
+    files::read("kernels/rust/add.rs").unwrap() + "// Edited.\n"
+}
+
+#[test]
+#[ignore = "needs rust-src"]
+fn mistakes_that_do_not_compile_name_the_readers_file() {
+    let cases = [
+        ("mut out: Output<f32>", "out: &mut [f32]", "every thread would hold this `&mut`"),
+        ("*sum = a[i] + b[i]", "out[0] = *sum", "cannot index into a value of type"),
+        ("*sum = a[i]", "a[i] = *sum", "cannot assign to `a[_]`"),
+        ("+ b[i]", "+ 0.5f64", "cannot add `f64` to `f32`"),
+        ("let i =", "sync_threads(); let i =", "requires unsafe block"),
+        ("let i =", "shared!(s: [u8; 4]); (*s)[0] = 1; let i =", "requires unsafe block"),
+        ("b: &[f32]", "b: &[f32], _c: &[core::cell::Cell<u8>]", "cannot be shared between threads"),
+        ("b: &[f32]", "b: &[f32], _c: &f32", "borrows only slices"),
+        ("b: &[f32]", "b: &[f32], _c: *const f32", "take `&[T]`"),
+        ("Output<f32>", "Output2d<f32>", "`#[rows_of(width)]`"),
+        ("mut out: Output<f32>", "#[rows_of(w)] mut out: Output2d<f32>", "is so named"),
+        ("fn vector_add(", "fn vector_add<T>(", "cannot be generic"),
+        ("Output<f32>) {", "Output<f32>) -> () {", "returns nothing"),
+        ("let i =", "println!(\"hi\"); let i =", "prints with `print_line!`"),
+        ("let i =", "print_line!(\"{}\", \"text\"); let i =", "only numbers and `bool`s"),
+        ("let i =", "print_line!(\"{} {\"); let i =", "more `{}` than values"),
+        ("let i =", "print_line!(\"{:x}\", 1); let i =", "only a width and a precision"),
+        ("let i =", "let v = vec![1]; let i =", "no `std` and no heap"),
+        ("use first_kernel_device::*;", "", "begins with `use first_kernel_device::*;`"),
+        ("use first", "mod absent;\nuse first", "file not found for module `absent`"),
+    ];
+    cases.par_iter().for_each(|(old, new, phrase)| {
+        let (code, text) = run_file(addition().replacen(old, new, 1), &[]);
+        assert_eq!(code, 1, "{new}: {text}");
+        assert_has(&text, &["mine.rs does not compile", "--> mine.rs:", phrase]);
+        assert!(!text.contains("__reader"), "{text}");
+    });
+}
+
+#[test]
+#[ignore = "needs rust-src"]
+fn a_file_works_however_it_was_saved_and_warnings_come_through() {
+    let windows = format!("\u{feff}{}", addition().replace('\n', "\r\n"));
+    let utf16 = Vec::from_iter(windows.encode_utf16().flat_map(u16::to_le_bytes));
+    for saved in [windows.as_bytes(), &utf16] {
+        let (code, text) = run_file(saved, &[]);
+        assert!(code == 0 && text.contains("sum 90.0") && !text.contains("warning"), "{text}");
+    }
+    let (code, text) = run_file(addition().replacen("+ b[i]", "* 3.0", 1), &[]);
+    assert_eq!(code, 0, "{text}");
+    assert_has(&text, &["sum 135.0", "warning: unused variable: `b`", "--> mine.rs:9:"]);
+}
+
+#[test]
+#[ignore = "needs rust-src"]
+fn a_modules_line_is_named_in_its_own_file() {
+    let folder = tempfile::Builder::new().prefix("my größe ").tempdir().unwrap();
+    let read = |name| files::read(&format!("kernels/rust/{name}.rs")).unwrap();
+    std::fs::write(folder.path().join("mine.rs"), read("bounce")).unwrap();
+    for (new, phrase) in [("assert!(seconds > 1.0);", "panics"), ("seconds.fly();", "no method")] {
+        let ball = read("ball").replace("ball.speed -= 9.81 * seconds;", new);
+        std::fs::write(folder.path().join("ball.rs"), ball).unwrap();
+        assert_has(&run_in(folder.path(), &[]).1, &["--> ball.rs:13:", new, phrase]);
+    }
+}
+
+#[test]
+fn a_bad_modules_name_or_an_oversized_source_is_refused() {
+    for name in ["", "ball.rs", "../ball"] {
+        let error = compile_rust_with_modules("k.rs", "", &[(name, "")]).unwrap_err();
+        assert_has(&error.to_string(), &["is no module's name"]);
+    }
+    let error = compile_rust("k.rs", &" ".repeat((1 << 20) + 1)).unwrap_err();
+    assert_has(&error.to_string(), &["over the limit"]);
+}
+
+#[test]
+#[ignore = "needs rust-src"]
+fn unstable_rust_is_unlocked_for_the_child_alone() {
+    let before = std::env::var_os("RUSTC_BOOTSTRAP");
+    expect(first_kernel().arg("doctor"), true, &["builds Rust kernels"]);
+    assert_has(&compile_rust("k.rs", &addition()).unwrap().to_src(), &[".entry vector_add("]);
+    assert_eq!(std::env::var_os("RUSTC_BOOTSTRAP"), before);
+}
+
+#[test]
+fn an_edited_kernel_asks_for_the_set_up() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("mine.rs"), addition()).unwrap();
+    let mut run = common::first_kernel();
+    run.current_dir(&folder).env("FIRST_KERNEL_CACHE", folder.path()).args(["run", "mine.rs"]);
+    let (code, text) = common::outcome(&mut run);
+    assert_eq!(code, 2);
+    assert_has(&text, &["mine.rs is new or edited", "is not set up for kernels", "setup rust"]);
+    let text = expect(run.env("RUSTC", "no-such-rustc"), false, &["`no-such-rustc` cannot be run"]);
+    assert!(!text.contains("setup rust"), "{text}");
+}
+
+#[test]
+#[cfg(unix)]
+fn a_compiler_that_cannot_serve_gets_a_clear_message_and_leaves_nothing() {
+    use std::os::unix::fs::PermissionsExt;
+
+    let folder = tempfile::tempdir().unwrap();
+    let (rustc, cache) = (folder.path().join("rustc"), folder.path().join("cache"));
+    std::fs::create_dir_all(folder.path().join("with/lib/rustlib/src/rust/library/core")).unwrap();
+    let cases = [
+        ("1.80.0", "with", "rustc 1.80.0 cannot build kernels", "cannot build kernels"),
+        ("1.999.0", "with", "rustc 1.999.0 cannot build kernels", "not set up"),
+        ("1.999.0", "without", "rustup component add rust-src", "not set up"),
+    ];
+    for (version, sysroot, from_set_up, from_doctor) in cases {
+        let sysroot = folder.path().join(sysroot);
+        let script = format!(
+            "#!/bin/sh\ncase $1 in -vV) echo rustc {version};; --print=sysroot) echo '{}';; *) exit 1;; esac\n",
+            sysroot.display()
+        );
+        std::fs::write(&rustc, script).unwrap();
+        std::fs::set_permissions(&rustc, PermissionsExt::from_mode(0o755)).unwrap();
+        let command = || {
+            let mut command = common::first_kernel();
+            command.env("RUSTC", &rustc).env("RUSTUP", "false").env("FIRST_KERNEL_CACHE", &cache);
+            command
+        };
+        expect(command().args(["setup", "rust"]), false, &[from_set_up]);
+        expect(command().arg("doctor"), true, &[from_doctor, "the book's own Rust kernels run"]);
+        assert_eq!(std::fs::read_dir(cache.join("tools")).map_or(0, Iterator::count), 0);
+    }
+}
