@@ -183,7 +183,7 @@ impl Adviser<'_> {
 
     fn divergence(&self, line: &LineProfile) -> Option<String> {
         let idle = line.counts.idle_lanes;
-        if ratio(idle, 32 * self.total.instructions) < IDLE_SHARE {
+        if ratio(idle, 32 * self.total.instructions) < IDLE_SHARE || only_swaps(line) {
             return None;
         }
         // A guard at an edge, or one lane that acts for its warp, is neither of these.
@@ -223,7 +223,9 @@ impl Adviser<'_> {
         let queue = line.counts.atomics_on_one_address;
         let is_long = queue >= LONG_QUEUE && queue > 4 * self.profile.blocks;
         let is_uncombined = line.counts.global_atomics > 2 * self.profile.warps;
-        (is_long && is_uncombined && line.evidence.can_combine_atomics).then(|| {
+        // The other atomics of a kernel with a lock may be the lock's own.
+        let has_lock = self.profile.lines.iter().any(only_swaps);
+        (is_long && is_uncombined && !has_lock && line.evidence.can_combine_atomics).then(|| {
             format!(
                 "{} take turns at one address; combine a block's values in shared memory first, \
                  and send one atomic for each block",
@@ -260,6 +262,11 @@ impl Adviser<'_> {
             )
         })
     }
+}
+
+/// As a thread does while it waits for a lock.
+fn only_swaps(line: &LineProfile) -> bool {
+    line.counts.global_atomics > 0 && !line.evidence.can_combine_atomics
 }
 
 fn is_coalesced_twin([sectors, ideal]: [u64; 2], ideal_of_line: u64) -> bool {

@@ -37,13 +37,22 @@ impl Partings {
     }
 }
 
-/// Whether the two sides are mixed, and not just the lower lanes and the upper.
-pub fn is_interleaved(step: &Step) -> bool {
+/// Whether the two sides are mixed, and not just the lower lanes and the upper. Each row of a block
+/// is judged alone, since a guard on `x` cuts them all.
+pub fn is_interleaved(step: &Step, block_width: usize) -> bool {
     let mut changes = 0;
-    let mut side = step.active >> lanes::first(step.lanes) & 1;
+    let mut last = None;
     for lane in lanes::each(step.lanes) {
-        changes += side ^ step.active >> lane & 1;
-        side = step.active >> lane & 1;
+        let row = (32 * step.warp + lane) / block_width;
+        let side = step.active >> lane & 1;
+        changes = match last {
+            Some((last_row, last_side)) if last_row == row => changes + (side ^ last_side),
+            _ => 0,
+        };
+        if changes > 1 {
+            return true;
+        }
+        last = Some((row, side));
     }
-    changes > 1
+    false
 }

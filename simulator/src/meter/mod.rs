@@ -42,6 +42,7 @@ pub struct Meter {
     footprint: Footprint,
     queues: Queues,
     partings: Partings,
+    block_width: usize,
 }
 
 impl Meter {
@@ -59,6 +60,7 @@ impl Meter {
             footprint: Footprint::default(),
             queues: Queues::default(),
             partings: Partings::new(job.launch.block_threads()),
+            block_width: job.launch.block[0] as usize,
         }
     }
 
@@ -89,7 +91,8 @@ impl Meter {
             counts.branches += 1;
             if step.active != 0 && step.active != step.lanes {
                 counts.divergent_branches += 1;
-                evidence.interleaved_branches += u64::from(branches::is_interleaved(step));
+                evidence.interleaved_branches +=
+                    u64::from(branches::is_interleaved(step, self.block_width));
                 self.partings.note(step);
             }
         }

@@ -86,11 +86,10 @@ fn pairs_up(access: &Access, distance: usize) -> bool {
 pub fn spacing(access: &Access) -> Spacing {
     let mut distances = [0; 32];
     let mut len = 0;
-    let mut previous = access.offsets[lanes::first(access.valid)];
-    for lane in lanes::each(access.valid) {
-        distances[len] = access.offsets[lane].abs_diff(previous);
+    // Across a lane that sits out, as at the edge of a tile, the distance says nothing of the index.
+    for lane in lanes::each(access.valid & access.valid << 1) {
+        distances[len] = access.offsets[lane].abs_diff(access.offsets[lane - 1]);
         len += usize::from(distances[len] != 0);
-        previous = access.offsets[lane];
     }
     let distances = &distances[..len];
     if len < 3 {

@@ -1,0 +1,96 @@
+//! Advice is given for a real cost, its cure removes it, and a good kernel gets none.
+
+use rayon::prelude::*;
+
+use crate::{kinds_of_advice, profile_of, profile_of_source};
+
+/// A kind, a body that has the cost, and the change that the help asks for.
+const CURES: [(&str, &str, [&str; 2]); 8] = [
+    ("uncoalesced-loads", "out[i] = in[4 * i];", ["4 * i", "i"]),
+    (
+        "uncoalesced-stores",
+        "out[i % 32 * 32 + i / 32] = 1;",
+        ["i % 32 * 32 + i / 32", "i / 32 * 32 + i % 32"],
+    ),
+    (
+        "bank-conflicts",
+        "__shared__ float s[256][16]; s[t][0] = in[i]; __syncthreads(); out[i] = s[255 - t][0];",
+        ["[16]", "[17]"],
+    ),
+    (
+        "divergence",
+        "float x = in[i];\nif (i % 2) {\nfor (int k = 0; k < 99; k++) x = x * 0.5f + 1;\n} else {\nfor (int k = 0; k < 99; k++) x = 3 - x * x * 0.1f;\n}\nout[i] = x;",
+        ["i % 2", "i / 32 % 2"],
+    ),
+    (
+        "local-memory",
+        "float w[8]; for (int k = 0; k < 8; k++) w[k] = in[k * 1024 + i];\nout[i] = w[i % 8];",
+        [
+            "out[i] = w[i % 8];",
+            "for (int k = 0; k < 8; k++) x = k == i % 8 ? w[k] : x; out[i] = x;",
+        ],
+    ),
+    (
+        "contended-atomics",
+        "atomicAdd(out, in[i]);",
+        [
+            "atomicAdd(out, in[i]);",
+            "__shared__ float s; if (t == 0) s = 0; __syncthreads(); atomicAdd(&s, in[i]); __syncthreads(); if (t == 0) atomicAdd(out, s);",
+        ],
+    ),
+    ("stray-double", "out[i] = in[i] * 0.3;", ["0.3", "0.3f"]),
+    ("partial-warps", "out[i] = in[i]; // <<<64, 16>>>", ["64, 16", "32, 32"]),
+];
+
+/// A body may end with a comment that gives its own shape.
+fn kernel_with(body: &str) -> String {
+    let (body, shape) = body.split_once(" // ").unwrap_or((body, "<<<4, 256>>>"));
+    format!(
+        "// launch: k{shape}(random(8192), zeros(8192))\n\
+         __global__ void k(const float* in, float* out) {{\n\
+         int t = threadIdx.x; int i = blockIdx.x * blockDim.x + t; [[maybe_unused]] float x = 0;\n\
+         {{\n{body}\n}}\n}}\n"
+    )
+}
+
+#[test]
+#[ignore = "needs NVRTC"]
+fn following_each_help_removes_its_cost() {
+    CURES.par_iter().for_each(|(kind, body, [old, new])| {
+        let before = profile_of_source(&kernel_with(body), &[]);
+        assert_eq!(kinds_of_advice(&before), [*kind], "{body}");
+        let after = profile_of_source(&kernel_with(&body.replace(old, new)), &[]);
+        assert_eq!(kinds_of_advice(&after), [""; 0], "{body}");
+    });
+}
+
+#[test]
+#[ignore = "needs NVRTC"]
+fn an_edge_or_a_choice_is_no_cost() {
+    let bodies = [
+        "out[i] = in[i + 1];",
+        "out[i] = in[0] * in[1023 - i];",
+        "if (i < 5) out[i] = sinf(in[i]);",
+        "if (t % 32 == 0) out[i / 32] = in[i / 32];",
+        "double exact = in[i]; out[i] = exact * 0.3;",
+        "if (i == 0) printf(\"%f\\n\", in[0]); out[i] = in[i];",
+        "int y = threadIdx.y; if (t >= 6 || y >= 4) return; out[y * 6 + t] = sqrtf(in[y * 6 + t]); // <<<1, (8, 8)>>>",
+        "int y = threadIdx.y; if (t < 1) out[y * 17] = in[y * 17]; // <<<1, (8, 8)>>>",
+    ];
+    bodies.par_iter().for_each(|body| {
+        let profile = profile_of_source(&kernel_with(body), &[]);
+        assert_eq!(kinds_of_advice(&profile), [""; 0], "{body}");
+    });
+}
+
+#[test]
+#[ignore = "needs NVRTC"]
+fn good_kernels_in_other_styles_get_no_advice() {
+    let names = "argmax_pair async_copy bitonic_pairs blelloch cg_reduce chained_scan compact \
+        conv_const cub_reduce cub_scan guarded_div half2_tail histogram match_warp matmul_odd nbody \
+        online_softmax partial_warp_max pcg_dice spin_lock transpose welford_layernorm";
+    Vec::from_iter(names.split_whitespace()).par_iter().for_each(|name| {
+        let profile = profile_of(format!("tests/run/kernels/styles/{name}.cu"), &[]);
+        assert_eq!(kinds_of_advice(&profile), [""; 0], "{name}");
+    });
+}
