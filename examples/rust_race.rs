@@ -40,10 +40,11 @@ struct Race {
 fn main() -> Result<()> {
     let Args { size, repeats } = lesson::args();
     let ctx = first_kernel::open()?;
-    let bench = Bench::start(&ctx, "rust_race", repeats)?;
+    let mut bench = Bench::start(&ctx, "rust_race", repeats)?;
     let n = bench.size(size, 1 << 26);
     lesson::require_memory(&ctx, 4 * n * size_of::<f32>())?;
-    let mut race = Race { stream: ctx.default_stream(), bench, n };
+    bench.section(lesson::counted(n, "element"));
+    let race = Race { stream: ctx.default_stream(), bench, n };
 
     let cpp = include_str!("../kernels/vector_add.cu");
     let rust = include_str!("../kernels/rust/add.rs");
@@ -55,11 +56,7 @@ fn main() -> Result<()> {
 
     let cpp = include_str!("../kernels/transpose.cu");
     let rust = include_str!("../kernels/rust/transpose.rs");
-    let mut twins = race.load("transpose_padded", cpp, rust)?;
-    race.transpose("transpose", &twins)?;
-    let module = ctx.load_module(compile_rust("twin.rs", rust)?)?;
-    twins.rust = module.load_function("transpose_unchecked")?;
-    race.transpose("transpose, unchecked", &twins)?;
+    race.transpose(&race.load("transpose_padded", cpp, rust)?)?;
 
     race.bench.finish();
     Ok(())
@@ -73,7 +70,7 @@ impl Race {
         Ok(Twins { cpp: cpp.load_function(name)?, rust: rust.load_function(name)? })
     }
 
-    fn addition(&mut self, twins: &Twins) -> Result<()> {
+    fn addition(&self, twins: &Twins) -> Result<()> {
         let (stream, n) = (&self.stream, self.n);
         let h_a = lesson::random(n, 1);
         let h_b = lesson::random(n, 2);
@@ -83,7 +80,6 @@ impl Race {
         let mut d_rust = stream.alloc_zeros::<f32>(n)?;
         let config = lesson::one_thread_each(n, BLOCK_SIZE);
 
-        self.bench.section("addition");
         let len = n as i32;
         let mut cpp = stream.launch_builder(&twins.cpp);
         cpp.arg(&d_a).arg(&d_b).arg(&mut d_cpp).arg(&len);
@@ -93,7 +89,7 @@ impl Race {
         rust.arg(&n).arg(&n).arg(&n); // and their lengths
         // ANCHOR_END: plain
         // SAFETY: each kernel has its arguments, and each buffer has n elements.
-        unsafe { self.time(cpp, rust, config) }?;
+        unsafe { self.time("addition", cpp, rust, config) }?;
 
         for d_out in [&d_cpp, &d_rust] {
             lesson::verify(&stream.clone_dtoh(d_out)?, |i| h_a[i] + h_b[i])?;
@@ -101,7 +97,7 @@ impl Race {
         Ok(())
     }
 
-    fn sum(&mut self, twins: &Twins) -> Result<()> {
+    fn sum(&self, twins: &Twins) -> Result<()> {
         let (stream, n) = (&self.stream, self.n);
         let h_x: Vec<u32> = (0..n as u32).map(|i| i % 7 + 1).collect();
         let d_x = stream.clone_htod(&h_x)?;
@@ -111,7 +107,6 @@ impl Race {
         let (len, one) = (n as i32, 1usize);
 
         // The first run is checked, and the timed ones then add to its total.
-        self.bench.section("sum");
         for is_timed in [false, true] {
             let mut cpp = stream.launch_builder(&twins.cpp);
             cpp.arg(&d_x).arg(&mut d_cpp).arg(&len);
@@ -119,7 +114,7 @@ impl Race {
             rust.arg(&d_x).arg(&mut d_rust).arg(&n).arg(&one);
             if is_timed {
                 // SAFETY: each kernel has its arguments, and blocks of 256.
-                unsafe { self.time(cpp, rust, config) }?;
+                unsafe { self.time("sum", cpp, rust, config) }?;
                 continue;
             }
             for mut launch in [cpp, rust] {
@@ -134,15 +129,16 @@ impl Race {
         Ok(())
     }
 
-    fn transpose(&mut self, title: &str, twins: &Twins) -> Result<()> {
+    fn transpose(&self, twins: &Twins) -> Result<()> {
         let stream = &self.stream;
         let rows = self.n.isqrt();
         let columns = self.n / rows;
         let n = rows * columns;
-        let h_in = lesson::random(n, 3);
+        // A transpose only moves its four-byte elements, so each can be its index.
+        let h_in: Vec<u32> = (0..n as u32).collect();
         let d_in = stream.clone_htod(&h_in)?;
-        let mut d_cpp = stream.alloc_zeros::<f32>(n)?;
-        let mut d_rust = stream.alloc_zeros::<f32>(n)?;
+        let mut d_cpp = stream.alloc_zeros::<u32>(n)?;
+        let mut d_rust = stream.alloc_zeros::<u32>(n)?;
         let (height, width) = (rows as u32, columns as u32);
         let config = LaunchConfig {
             grid_dim: (width.div_ceil(TILE), height.div_ceil(TILE), 1),
@@ -150,17 +146,16 @@ impl Race {
             shared_mem_bytes: 0,
         };
 
-        self.bench.section(title);
         let mut cpp = stream.launch_builder(&twins.cpp);
         cpp.arg(&d_in).arg(&mut d_cpp).arg(&height).arg(&width);
         let mut rust = stream.launch_builder(&twins.rust);
         rust.arg(&d_in).arg(&mut d_rust).arg(&height).arg(&width).arg(&n).arg(&n);
         // SAFETY: each kernel has its arguments, and blocks of TILE by TILE.
-        unsafe { self.time(cpp, rust, config) }?;
+        unsafe { self.time("transpose", cpp, rust, config) }?;
 
         for d_out in [&d_cpp, &d_rust] {
             let h_out = stream.clone_dtoh(d_out)?;
-            lesson::verify(&h_out, |i| h_in[i % rows * columns + i / rows])?;
+            lesson::verify(&h_out, |i| (i % rows * columns + i / rows) as u32)?;
         }
         Ok(())
     }
@@ -169,21 +164,25 @@ impl Race {
     /// Both launches must be safe to make, any number of times.
     unsafe fn time(
         &self,
+        job: &str,
         mut cpp: LaunchArgs,
         mut rust: LaunchArgs,
         config: LaunchConfig,
     ) -> Result<()> {
-        let cpp_ms = self.bench.events("CUDA C++", &self.stream, || {
+        let label = format!("{job}, CUDA C++");
+        let cpp_ms = self.bench.events(&label, &self.stream, || {
             // SAFETY: the caller's promise.
             unsafe { cpp.launch(config) }?;
             Ok(())
         })?;
-        let rust_ms = self.bench.events("Rust", &self.stream, || {
+        let label = format!("{job}, Rust");
+        let rust_ms = self.bench.events(&label, &self.stream, || {
             // SAFETY: the caller's promise.
             unsafe { rust.launch(config) }?;
             Ok(())
         })?;
-        self.bench.figure("Rust over C++", rust_ms / cpp_ms, "times");
+        let label = format!("{job}, Rust over C++");
+        self.bench.figure(&label, rust_ms / cpp_ms, "times");
         Ok(())
     }
 }

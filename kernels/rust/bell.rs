@@ -6,6 +6,7 @@ use core::f32::consts::TAU;
 
 use first_kernel_device::*;
 
+// ANCHOR: bell
 #[kernel]
 fn bell(mut heights: Output<f32>, area: &[AtomicF32], step: f32) {
     let middle = heights.len() / 2;
@@ -18,3 +19,4 @@ fn bell(mut heights: Output<f32>, area: &[AtomicF32], step: f32) {
         }
     }
 }
+// ANCHOR_END: bell

@@ -68,7 +68,10 @@ fn the_books_kernels_give_the_shipped_results(command: Runner) {
     let folder = tempfile::tempdir().unwrap();
     std::fs::copy(common::root().join("kernels/rust/ball.rs"), folder.path().join("ball.rs"))
         .unwrap();
-    for kernel in rust_ptx::kernels().unwrap().iter().filter(|path| !path.ends_with("notebook.rs"))
+    for kernel in rust_ptx::kernels()
+        .unwrap()
+        .iter()
+        .filter(|path| !path.ends_with("notebook.rs") && !path.ends_with("_wrong.rs"))
     {
         let copy = folder.path().join("edited.rs");
         std::fs::write(&copy, files::read(kernel).unwrap() + "// Edited.\n").unwrap();

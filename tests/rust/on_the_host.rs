@@ -14,6 +14,7 @@ modules! {
     image = "../../kernels/rust/image.rs",
     notebook = "../../kernels/rust/notebook.rs",
     sum = "../../kernels/rust/sum.rs",
+    sum_wrong = "../../kernels/rust/sum_wrong.rs",
     transpose = "../../kernels/rust/transpose.rs",
     histogram = "../../exercises/solutions/rust/histogram.rs",
     peak = "../../exercises/solutions/rust/peak.rs",

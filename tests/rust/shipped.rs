@@ -106,18 +106,17 @@ fn the_sums_give_their_twins_totals() {
 }
 
 #[test]
-fn the_transposes_give_their_twins_bits() {
+fn the_transpose_gives_its_twins_bits() {
     let cpp = load("transpose.cu", "transpose_padded");
-    for name in ["transpose_padded", "transpose_unchecked"] {
-        for (rows, columns) in [(1u32, 1u32), (32, 64), (45, 70)] {
-            let input = random((rows * columns) as usize, 3);
-            let config = shape([columns.div_ceil(32), rows.div_ceil(32), 1], [32, 32, 1]);
-            let sizes = [Size::Narrow(rows), Size::Narrow(columns)];
-            let run = |kernel| bits(output_of(kernel, &[&input], input.len(), &sizes, config));
-            let wanted = run(&cpp);
-            assert_eq!(wanted.last(), input.last().map(|last| last.to_bits()).as_ref());
-            assert_eq!(run(&load("rust/transpose.rs", name)), wanted, "{name}");
-        }
+    let rust = load("rust/transpose.rs", "transpose_padded");
+    for (rows, columns) in [(1u32, 1u32), (32, 64), (45, 70), (70, 3)] {
+        let input = random((rows * columns) as usize, 3);
+        let config = shape([columns.div_ceil(32), rows.div_ceil(32), 1], [32, 32, 1]);
+        let sizes = [Size::Narrow(rows), Size::Narrow(columns)];
+        let run = |kernel| bits(output_of(kernel, &[&input], input.len(), &sizes, config));
+        let wanted = run(&cpp);
+        assert_eq!(wanted.last(), input.last().map(|last| last.to_bits()).as_ref());
+        assert_eq!(run(&rust), wanted);
     }
 }
 
@@ -149,6 +148,9 @@ fn maths_printing_and_a_float_atomic_work() {
 #[test]
 fn each_runs_from_its_launch_lines_with_no_compiler() {
     for kernel in rust_ptx::kernels().unwrap() {
+        if kernel.ends_with("_wrong.rs") {
+            continue;
+        }
         let has_launch = files::read(&kernel).unwrap().contains("// launch:");
         let mut run = first_kernel();
         run.current_dir(root()).env("RUSTC", "no-such-rustc").args(["run", &kernel]);

@@ -43,8 +43,9 @@ impl<T> Output<T> {
     #[inline(always)]
     #[track_caller]
     pub fn mine(&mut self) -> Option<&mut T> {
-        require_one_dimension();
         let i = global_idx().x;
+        // With `|`, a GPU works out both sides at once.
+        require_one_dimension(is_one_dimensional() | (i >= self.len));
         if i >= self.len {
             return None;
         }
@@ -60,7 +61,7 @@ impl<T> Output<T> {
     #[inline(always)]
     #[track_caller]
     pub fn all_mine(&mut self) -> impl Iterator<Item = (usize, &mut T)> {
-        require_one_dimension();
+        require_one_dimension(is_one_dimensional());
         let threads = grid_dim().x * block_dim().x;
         let mut next = global_idx().x;
         core::iter::from_fn(move || {
@@ -95,13 +96,15 @@ impl<T> Output2d<T> {
 }
 
 #[inline(always)]
-#[track_caller]
-fn require_one_dimension() {
+fn is_one_dimensional() -> bool {
     let (block, grid) = (block_dim(), grid_dim());
-    assert!(
-        block.y | block.z | grid.y | grid.z == 1,
-        "an `Output` needs a launch along x alone: for an image, take an `Output2d`"
-    );
+    block.y | block.z | grid.y | grid.z == 1
+}
+
+#[inline(always)]
+#[track_caller]
+fn require_one_dimension(is_met: bool) {
+    assert!(is_met, "an `Output` needs a launch along x alone: for an image, take an `Output2d`");
 }
 
 /// `T` is `Sync` because every thread gets the slice.

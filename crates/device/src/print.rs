@@ -18,6 +18,7 @@ macro_rules! printable {
             const LETTERS: [&'static str; 2] = $letters;
 
             #[inline(always)]
+            #[allow(clippy::unnecessary_cast, reason = "only the narrower types need it")]
             fn bits(&self) -> u64 {
                 $bits(*self)
             }
@@ -27,7 +28,7 @@ macro_rules! printable {
 
 printable!(["lld"; 2], |number| number as i64 as u64, i8, i16, i32, i64, isize);
 printable!(["llu"; 2], |number| number as u64, u8, u16, u32, u64, usize);
-printable!(["g", "f"], |number| f64::from(number).to_bits(), f32, f64);
+printable!(["g", "f"], |number| (number as f64).to_bits(), f32, f64);
 printable!(["s"; 2], |truth| if truth { c"true" } else { c"false" }.as_ptr() as u64, bool);
 
 impl<T: Print> Print for &T {

@@ -1,7 +1,7 @@
 //! Who takes part in the bench.
 
 /// The examples that stand for this book, with their flags. The block sizes were tuned on an H200.
-pub const OURS: [(&str, &[&str]); 8] = [
+pub const OURS: [(&str, &[&str]); 9] = [
     ("bandwidth", &["--size", "268435456", "--block-size", "736"]),
     ("launch", &["--block-size", "512"]),
     ("pinned", &[]),
@@ -10,6 +10,7 @@ pub const OURS: [(&str, &[&str]); 8] = [
     ("transpose", &[]),
     ("sum", &[]),
     ("matmul", &[]),
+    ("rust_race", &["--size", "268435456"]),
 ];
 pub const CUDA: &str = "CUDA C++";
 pub const LIBRARIES: &str = "CUB and cuBLAS";

@@ -47,7 +47,17 @@ fn best_peer(samples: &Samples, elements: usize, label: &str) -> Option<f64> {
     Some(best)
 }
 
-pub fn all(samples: &Samples) -> [Ratio; 8] {
+/// The worst of the three, so all must have run.
+fn rust_over_cpp(samples: &Samples) -> Option<f64> {
+    let mut worst = 0.0f64;
+    for job in ["addition", "sum", "transpose"] {
+        let time = |language| samples.median("rust_race", HUGE, &format!("{job}, {language}"));
+        worst = worst.max(time("Rust")? / time(CUDA)?);
+    }
+    Some(worst)
+}
+
+pub fn all(samples: &Samples) -> [Ratio; 9] {
     let time = |program, elements, label| samples.median(program, elements, label);
     let over = |x: Option<f64>, y: Option<f64>| Some(x? / y?);
     let best_peer = |elements, label| best_peer(samples, elements, label);
@@ -82,6 +92,7 @@ pub fn all(samples: &Samples) -> [Ratio; 8] {
         ("transpose_over_copy", transpose, Target::AtMost(1.1)),
         ("sum_over_cub", sum, Target::AtMost(1.02)),
         ("matmul_over_cublas", matmul, Target::AtMost(1.18)),
+        ("rust_over_cpp", rust_over_cpp(samples), Target::AtMost(1.02)),
     ]
     .map(|(name, value, target)| Ratio { name, value, target })
 }
@@ -91,7 +102,7 @@ pub mod tests {
     use super::super::samples::Row;
     use super::*;
 
-    const MEDIANS: [(&str, usize, &str, f64); 28] = [
+    const MEDIANS: [(&str, usize, &str, f64); 34] = [
         ("bandwidth", HUGE, "vector_add4", 5.0),
         (CUDA, HUGE, "CUB", 4.0),
         ("launch", SMALL, "nothing to add", 1.0),
@@ -120,6 +131,12 @@ pub mod tests {
         ("matmul", PRODUCT, "matmul_prefetch", 7.0),
         (LIBRARIES, PRODUCT, "cuBLAS", 4.0),
         (LIBRARIES, PRODUCT, "cuBLAS, TF32", 1.0),
+        ("rust_race", HUGE, "addition, CUDA C++", 8.0),
+        ("rust_race", HUGE, "addition, Rust", 9.0),
+        ("rust_race", HUGE, "sum, CUDA C++", 2.0),
+        ("rust_race", HUGE, "sum, Rust", 3.0),
+        ("rust_race", HUGE, "transpose, CUDA C++", 4.0),
+        ("rust_race", HUGE, "transpose, Rust", 2.0),
     ];
 
     pub fn run_without(absent: &str) -> Samples {
@@ -144,7 +161,7 @@ pub mod tests {
 
     #[test]
     fn ratios_divide_medians_of_the_best_peer_and_technique() {
-        let expected = [1.25, 1.5, 1.0625, 6.0, 3.0, 1.125, 0.75, 1.75];
+        let expected = [1.25, 1.5, 1.0625, 6.0, 3.0, 1.125, 0.75, 1.75, 1.5];
         assert_eq!(values_without(""), expected.map(Some));
     }
 

@@ -81,7 +81,7 @@ impl Table {
     }
 }
 
-fn sections() -> [(&'static str, usize, Vec<Entry>); 8] {
+fn sections() -> [(&'static str, usize, Vec<Entry>); 9] {
     let beside = |ours: Entry, label, more: &[Entry]| {
         let peers = [CUDA].into_iter().chain(PYTHON_ON_GPU).map(|peer| (peer, peer, label));
         [ours].into_iter().chain(peers).chain(more.iter().copied()).collect()
@@ -128,6 +128,14 @@ fn sections() -> [(&'static str, usize, Vec<Entry>); 8] {
         ("cuBLAS", LIBRARIES, "cuBLAS"),
         ("cuBLAS, TF32", LIBRARIES, "cuBLAS, TF32"),
     ];
+    let twins = [
+        "addition, CUDA C++",
+        "addition, Rust",
+        "sum, CUDA C++",
+        "sum, Rust",
+        "transpose, CUDA C++",
+        "transpose, Rust",
+    ];
     [
         ("Kernel alone", HUGE, kernels),
         (
@@ -141,6 +149,7 @@ fn sections() -> [(&'static str, usize, Vec<Entry>); 8] {
         ("Transpose", HUGE, transposes),
         ("Sum", HUGE, sums),
         ("Matrix product", PRODUCT, products),
+        ("Kernels in Rust", HUGE, twins.map(|label| (label, "rust_race", label)).into()),
     ]
 }
 
