@@ -53,7 +53,7 @@ fn other_answers_get_the_verdict_they_deserve() {
         ),
         ("reverse", "#[kernel]", "", false, "mark it `#[kernel]`"),
         ("reverse", "Output<f32>)", "Output<f32>, _a: u8, _b: u8)", false, "it has 4 parameters"),
-        ("reverse", "*mine =", "*mine == ", false, "mismatched types"),
+        ("reverse", "*mine =", "*mine = 1 +", false, "cannot add"),
         (
             "blend",
             "t: f32, x: &[f32]",
@@ -71,7 +71,7 @@ fn other_answers_get_the_verdict_they_deserve() {
         ("histogram", "fetch_add(1,", "fetch_add(2,", false, "of `counts` is"),
         ("peak", "            sync_threads();\n", "", false, "put `sync_threads()`"),
         ("peak", "(LOWEST)", "(LOWEST + 1)", false, "and should be"),
-        ("transpose", "(*tile)[x][y]", "(*tile)[y][x]", false, "unwritten"),
+        ("transpose", "(*tile)[x][y]", "(*tile)[y][x]", false, "element 1 of `out` is"),
     ];
     cases.par_iter().for_each(|&(name, old, new, is_right, phrase)| {
         let solution = files::read(&format!("exercises/solutions/rust/{name}.rs")).unwrap();
