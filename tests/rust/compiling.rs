@@ -46,6 +46,23 @@ fn mistakes_that_do_not_compile_name_the_readers_file() {
 
 #[test]
 #[ignore = "needs rust-src"]
+fn the_chapters_things_to_change_do_what_it_says() {
+    let cases = [
+        ("let i =", "out[0] = 1.0; let i =", 1, "cannot index"),
+        ("b[i]", "b[i - 1]", 1, "the index is 18446744073709551615"),
+        ("global_idx()", "thread_idx()", 0, "0.0 2.0 4.0 6.0 0.0"),
+        ("<<<3, 4>>>", "<<<2, 4>>>", 1, "2 elements of `out` were never written"),
+        ("<<<3, 4>>>", "<<<3, (4, 2)>>>", 1, "needs a launch along x alone"),
+    ];
+    cases.par_iter().for_each(|&(old, new, wanted, phrase)| {
+        let (code, text) = run_file(addition().replacen(old, new, 1), &[]);
+        assert_eq!(code, wanted, "{new}: {text}");
+        assert_has(&text, &[phrase]);
+    });
+}
+
+#[test]
+#[ignore = "needs rust-src"]
 fn a_file_works_however_it_was_saved_and_warnings_come_through() {
     let windows = format!("\u{feff}{}", addition().replace('\n', "\r\n"));
     let utf16 = Vec::from_iter(windows.encode_utf16().flat_map(u16::to_le_bytes));
