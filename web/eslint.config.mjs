@@ -6,6 +6,7 @@ export default defineConfig(
   js.configs.recommended,
   { rules: { eqeqeq: "error", "no-var": "error", "prefer-const": "error" } },
   { files: ["**/*.js"], languageOptions: { sourceType: "script", globals: globals.browser } },
+  { files: ["live/**/*.js"], languageOptions: { sourceType: "module" } },
   // A test runs in Node, and hands functions to the page.
   { files: ["**/*.mjs"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
 );

@@ -2,6 +2,8 @@
 
 declare var playground_text: (box: Element, withHiddenLines?: boolean) => string;
 
+declare var hljs: { highlightBlock(code: Element): void };
+
 /** One section of a page, as the search index keeps it. */
 interface SearchSection {
   title: string;

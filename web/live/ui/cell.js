@@ -1,0 +1,250 @@
+// A kernel that can be edited and run: the part that chapters, exercises and the playground share.
+import { CompilerNote } from "./compiler-note.js";
+import { button, fill, keepKeys, make, setIdle } from "./dom.js";
+import { withLaunches } from "./kernel-file.js";
+import { LaunchField } from "./launch-field.js";
+import { describeProblem, Outcome, SCRIPT_MISSING } from "./outcome.js";
+import * as store from "./store.js";
+import { exportButton } from "./work.js";
+
+/** @import { Engine, Judgement, Problem, RunResult, Watch } from "../engine.js" */
+/** @import { Editor } from "./editor.js" */
+/** @import { Mark } from "./outcome.js" */
+
+/**
+ * The kernel as the book has it.
+ * @typedef {object} Original
+ * @property {string} source
+ * @property {string} [launch] For the launch field.
+ * @property {{ above: string, below: string }} [folded] What the editor hides at first.
+ */
+
+/**
+ * @typedef {object} CellPlan
+ * @property {Engine} engine
+ * @property {HTMLElement} frame What it holds stands in for the editor. If empty, that opens at once.
+ * @property {string} key Where the reader's work on it is stored.
+ * @property {{ action: string, source: string, result: string }} labels
+ * @property {() => Promise<Original | Problem>} load
+ * @property {(file: string, watch: Watch) => Promise<RunResult | Judgement | Problem>} perform
+ * @property {{ text?: string }} [launch] Gives it a launch field, with this text until it is loaded.
+ * @property {string[]} [open] The parts of a result that are unfolded at first.
+ * @property {HTMLElement[]} [buttons] Further ones.
+ * @property {HTMLElement} [aside] It stands between the buttons and the result.
+ * @property {() => void} [onSave]
+ */
+
+export class Cell {
+  #plan;
+  #code;
+  #launchField;
+  #compilerNote;
+  #openParts;
+  #action;
+  outcome;
+  #stop = button("Stop", () => this.#plan.engine.stop(), "stop");
+  #reset = button("Reset", () => this.#resetOrUndo());
+  #storageNote = make("div", "storage-note");
+  #lifetime = new AbortController();
+  /** @type {Original | null} */
+  #original = null;
+  /** @type {Editor | null} */
+  #editor = null;
+  /** @type {store.Work | null} */
+  #beforeReset = null;
+  /** Counts the runs, so that the answer to an earlier one is dropped. */
+  #runs = 0;
+
+  /** @param {CellPlan} plan */
+  constructor(plan) {
+    const { frame, labels } = plan;
+    const hasListing = frame.childElementCount > 0;
+    this.#plan = plan;
+    this.#code = make("div", "code", ...frame.children);
+    this.#compilerNote = new CompilerNote(plan.engine);
+    this.#openParts = new Set(plan.open ?? ["buffers", "picture"]);
+    this.outcome = new Outcome(labels.result);
+    this.#launchField = new LaunchField({
+      onChange: (text) => this.#save({ launch: text === this.#bookLaunch() ? undefined : text }),
+      onRun: () => this.run(),
+    });
+    this.#action = button(labels.action, () => this.run(), "action");
+    this.#action.title = "Ctrl+Enter, in the editor";
+    this.#stop.hidden = true;
+    this.#storageNote.role = "alert";
+
+    const edit = hasListing ? button("Edit", () => this.#edit()) : null;
+    const buttons = [this.#action, edit, this.#reset, ...(plan.buttons ?? []), this.#stop];
+    const bar = make("div", "controls", ...buttons, this.#compilerNote.node);
+    const launch = plan.launch ? this.#launchField.node : null;
+    fill(frame, this.#code, launch, bar, this.#storageNote, plan.aside ?? null, this.outcome.node);
+    frame.classList.add("cell");
+    keepKeys(frame);
+
+    store.watch(() => this.#showWork(), this.#lifetime.signal);
+    this.#showWork();
+    if (!hasListing) this.#openEditor().then(() => this.#compilerNote.tellSize());
+  }
+
+  /** The whole file as it stands, or null if it could not be fetched. */
+  async file() {
+    const original = await this.#load();
+    if (!original) return null;
+    const work = store.read(this.#plan.key);
+    return withLaunches(work.source ?? original.source, work.launch ?? original.launch ?? "");
+  }
+
+  async run() {
+    const run = ++this.#runs;
+    const views = import("./result.js").catch(() => null);
+    this.outcome.showStage("starting");
+    const file = await this.file();
+    if (file === null || run !== this.#runs) return;
+
+    this.#setBusy(true);
+    const answer = await this.#plan.perform(file, (progress) => {
+      this.#compilerNote.follow(progress);
+      if (run === this.#runs) this.outcome.showStage(progress.stage);
+    });
+    const describe = (await views)?.describe;
+    if (run !== this.#runs) return;
+    this.#setBusy(false);
+
+    if (answer.type === "problem" && answer.kind === "download-failed") this.#compilerNote.clear();
+    let shown = describeProblem(answer.type === "problem" ? answer : SCRIPT_MISSING);
+    if (answer.type !== "problem" && describe) shown = describe(answer, file, this.#openParts);
+    this.outcome.show(shown);
+    this.#showStorage();
+    if (file === (await this.file())) await this.#mark(shown.marks ?? []);
+    else this.outcome.markStale();
+  }
+
+  remove() {
+    this.#abandonRun();
+    this.#lifetime.abort();
+    this.#editor?.destroy();
+    this.#plan.frame.remove();
+  }
+
+  #abandonRun() {
+    this.#runs += 1;
+    if (!this.#stop.hidden) this.#plan.engine.stop();
+    this.#setBusy(false);
+  }
+
+  /** @param {boolean} isBusy */
+  #setBusy(isBusy) {
+    if (document.activeElement === this.#stop) this.#action.focus();
+    this.#stop.hidden = !isBusy;
+  }
+
+  async #load() {
+    if (this.#original) return this.#original;
+    const loaded = await this.#plan.load();
+    if ("type" in loaded) {
+      this.outcome.show(describeProblem(loaded));
+      return null;
+    }
+    this.#original = loaded;
+    this.#launchField.show(store.read(this.#plan.key).launch ?? loaded.launch);
+    return loaded;
+  }
+
+  #bookLaunch() {
+    return this.#original?.launch ?? this.#plan.launch?.text;
+  }
+
+  async #edit() {
+    const editor = await this.#openEditor();
+    editor?.focus();
+    await this.#compilerNote.tellSize();
+  }
+
+  async #openEditor() {
+    const [original, module] = await Promise.all([this.#load(), import("./editor.js").catch(() => null)]);
+    if (!module) this.outcome.show(describeProblem(SCRIPT_MISSING));
+    if (this.#editor || !original || !module) return this.#editor;
+    this.#editor = new module.Editor(this.#code, {
+      text: store.read(this.#plan.key).source ?? original.source,
+      label: this.#plan.labels.source,
+      folded: original.folded,
+      onRun: () => this.run(),
+      onChange: (text) => {
+        this.#save({ source: text === original.source ? undefined : text });
+        this.#compilerNote.fetchFor(text);
+      },
+    });
+    return this.#editor;
+  }
+
+  /** @param {Mark[]} marks */
+  async #mark(marks) {
+    const editor = marks.length > 0 ? await this.#openEditor() : this.#editor;
+    editor?.mark(marks);
+    // The launch field's lines follow the editor's.
+    this.#launchField.setWrong(marks.some((mark) => mark.line > (editor?.lines() ?? Infinity)));
+  }
+
+  /** @param {store.Work} fields */
+  #save(fields) {
+    store.update(this.#plan.key, fields);
+    this.#plan.onSave?.();
+    this.#beforeReset = null;
+    this.outcome.markStale();
+    this.#launchField.setWrong(false);
+    this.#showReset();
+    this.#showStorage();
+  }
+
+  #resetOrUndo() {
+    const { source, launch } = store.read(this.#plan.key);
+    const isEdited = source !== undefined || launch !== undefined;
+    if (!isEdited && !this.#beforeReset) return;
+    this.#save(isEdited ? { source: undefined, launch: undefined } : { ...this.#beforeReset });
+    this.#beforeReset = isEdited ? { source, launch } : null;
+    this.#abandonRun();
+    this.outcome.clear();
+    this.#editor?.mark([]);
+    this.#showWork();
+  }
+
+  /** Makes the cell agree with what is stored. */
+  #showWork() {
+    const { source, launch } = store.read(this.#plan.key);
+    this.#launchField.show(launch ?? this.#bookLaunch());
+    if (this.#editor && this.#original) {
+      const hasChanged = this.#editor.setText(source ?? this.#original.source);
+      if (hasChanged) this.outcome.markStale();
+    } else if (source !== undefined) {
+      this.#openEditor();
+    }
+    this.#showReset();
+    this.#showStorage();
+  }
+
+  #showReset() {
+    const { source, launch } = store.read(this.#plan.key);
+    const isEdited = source !== undefined || launch !== undefined;
+    const canUndo = !isEdited && this.#beforeReset !== null;
+    this.#reset.textContent = canUndo ? "Undo reset" : "Reset";
+    setIdle(this.#reset, !isEdited && !canUndo);
+  }
+
+  #showStorage() {
+    const trouble = storageTrouble(this.#plan.key);
+    if (trouble === (this.#storageNote.firstChild?.textContent ?? null)) return;
+    if (trouble) fill(this.#storageNote, make("span", "", trouble), exportButton());
+    else fill(this.#storageNote);
+  }
+}
+
+/** @param {string} key */
+function storageTrouble(key) {
+  if (store.isRefused(key)) {
+    return "This browser refuses to store your work, so it will be lost when you leave the page.";
+  }
+  if (store.isUnreadable(key)) {
+    return "Your stored work on this kernel is damaged, or is from a newer version of the book. It is kept, and an export includes it.";
+  }
+  return null;
+}

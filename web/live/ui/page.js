@@ -1,0 +1,30 @@
+// Where the live book starts. web/theme/live.js imports it on the pages that have a use for it.
+import { createEngine } from "../engine.js";
+import { startCells } from "./chapter.js";
+import { startExercises } from "./exercises.js";
+
+export async function start() {
+  await loadStyles();
+  const engine = createEngine();
+  startCells(engine, document.querySelectorAll("div.live"));
+
+  const overview = document.querySelector("div.live-exercises");
+  if (overview instanceof HTMLElement) await startExercises(engine, overview);
+
+  const playground = document.querySelector("div.live-playground");
+  if (playground instanceof HTMLElement) {
+    const { startPlayground } = await import("./playground.js");
+    await startPlayground(engine, playground);
+  }
+}
+
+function loadStyles() {
+  const link = document.createElement("link");
+  link.rel = "stylesheet";
+  link.href = new URL("page.css", import.meta.url).href;
+  document.head.append(link);
+  return new Promise((resolve, reject) => {
+    link.addEventListener("load", resolve);
+    link.addEventListener("error", reject);
+  });
+}

@@ -1,0 +1,164 @@
+// playground.html. Each example keeps its own edits, so choosing another loses nothing.
+import { Cell } from "./cell.js";
+import { button, download, fill, keepKeys, make, statusLine } from "./dom.js";
+import { withoutAnchors } from "./kernel-file.js";
+import { carriesSource, fragmentFor, MOST_BYTES, sourceIn } from "./link.js";
+import * as store from "./store.js";
+import { workControls } from "./work.js";
+
+/** @import { Engine, Problem } from "../engine.js" */
+
+/**
+ * Something to start from.
+ * @typedef {object} Start
+ * @property {string} key
+ * @property {string} title
+ * @property {() => Promise<string | Problem>} text
+ * @property {string[]} [open]
+ * @property {string} [linked] The source, if it came in a link.
+ */
+
+const KEY = "playground";
+const LINK_KEY = "playground link ";
+const FILE = "kernel.cu";
+const READY = "Press Run, or Ctrl+Enter in the editor.";
+const FROM_LINK = "This kernel came in a link. It runs only when you press Run.";
+const BAD_LINK = "The link is damaged or cut short, so its kernel could not be opened. This is the one that you had before.";
+
+/** @type {(engine: Engine, host: HTMLElement) => Promise<void>} */
+export async function startPlayground(engine, host) {
+  const examples = [...host.querySelectorAll("li")].map((item) => exampleStart(engine, item));
+  const starts = new Map([...examples, ...editedLinks()].map((start) => [start.key, start]));
+  const menu = make("select", "");
+  /** @type {Cell | null} */
+  let cell = null;
+
+  /** @type {(start: Start, headline: string) => void} */
+  function open(start, headline) {
+    starts.set(start.key, start);
+    if (menu.length !== starts.size) fill(menu, ...[...starts.values()].map(({ title, key }) => new Option(title, key)));
+    menu.value = start.key;
+    cell?.remove();
+    const frame = make("div", "");
+    host.append(frame);
+    cell = startCell(engine, frame, start);
+    cell.outcome.show({ tone: headline === BAD_LINK ? "warning" : "plain", headline });
+  }
+
+  async function openAddress() {
+    const last = starts.get(store.read(KEY).chosen ?? "") ?? examples[0];
+    if (!carriesSource(location.hash)) {
+      if (!cell) open(last, READY);
+      return;
+    }
+    const source = await sourceIn(location.hash);
+    if (source === null) open(last, BAD_LINK);
+    else open(linkStart(LINK_KEY + checksum(source), source), FROM_LINK);
+  }
+
+  menu.addEventListener("change", () => {
+    history.replaceState(null, "", location.pathname);
+    store.update(KEY, { chosen: menu.value });
+    open(starts.get(menu.value) ?? examples[0], READY);
+  });
+  keepKeys(menu);
+  fill(host, make("label", "starts", "Start from ", menu));
+  host.classList.add("is-live");
+  document.querySelector(".live-work")?.append(workControls());
+  addEventListener("hashchange", openAddress);
+  await openAddress();
+}
+
+/** @type {(engine: Engine, frame: HTMLElement, start: Start) => Cell} */
+function startCell(engine, frame, start) {
+  const sharing = statusLine("sharing");
+
+  async function share() {
+    const file = await cell.file();
+    if (file !== null) await showLink(sharing, file);
+  }
+
+  async function save() {
+    const file = await cell.file();
+    if (file !== null) download(FILE, file);
+  }
+
+  const cell = new Cell({
+    engine,
+    frame,
+    key: start.key,
+    labels: { action: "Run", source: "Kernel source", result: "Result" },
+    async load() {
+      const source = await start.text();
+      return typeof source === "string" ? { source } : source;
+    },
+    perform: (source, watch) => engine.run({ file: FILE, source }, watch),
+    open: start.open,
+    buttons: [button("Share", share), button("Download", save)],
+    aside: sharing,
+    onSave() {
+      // The link on show is to the text as it was.
+      fill(sharing);
+      store.update(KEY, { chosen: start.key });
+      if (start.linked !== undefined) store.update(start.key, { original: start.linked });
+    },
+  });
+  return cell;
+}
+
+/** @type {(place: HTMLElement, file: string) => Promise<void>} */
+async function showLink(place, file) {
+  if (new Blob([file]).size > MOST_BYTES) {
+    fill(place, "A link holds at most 1 MiB of source. Download this kernel instead.");
+    return;
+  }
+  const field = make("input", "");
+  field.readOnly = true;
+  field.ariaLabel = "Link";
+  field.value = new URL(await fragmentFor(file), location.href).href;
+  const advice = make("span", "", "Copy this link. The whole kernel is in it.");
+  fill(place, advice, field);
+  field.select();
+  try {
+    await navigator.clipboard.writeText(field.value);
+    advice.textContent = "Link copied. The whole kernel is in it.";
+  } catch {
+    // The reader can copy it from the field.
+  }
+}
+
+/** @type {(engine: Engine, item: HTMLElement) => Start} */
+function exampleStart(engine, item) {
+  const { file = "", launch, open } = item.dataset;
+  return {
+    key: `playground ${file}`,
+    title: item.textContent ?? file,
+    open: open?.split(" "),
+    async text() {
+      const text = await engine.source(file);
+      if (typeof text !== "string") return text;
+      return (launch ? `// launch: ${launch}\n` : "") + withoutAnchors(text);
+    },
+  };
+}
+
+/** @type {(key: string, source: string) => Start} */
+function linkStart(key, source) {
+  const kernel = source.match(/\bvoid (\w{1,40})\(/)?.[1] ?? "a kernel";
+  return { key, title: `From a link: ${kernel}`, text: async () => source, linked: source };
+}
+
+function editedLinks() {
+  const keys = store.keys().filter((key) => key.startsWith(LINK_KEY) && store.read(key).source !== undefined);
+  return keys.map((key) => linkStart(key, store.read(key).original ?? ""));
+}
+
+/**
+ * FNV-1a, to tell one link's edits from another's. `crypto.subtle` is missing from a page served over plain HTTP.
+ * @param {string} text
+ */
+function checksum(text) {
+  let hash = 0x811c9dc5;
+  for (const byte of new TextEncoder().encode(text)) hash = Math.imul(hash ^ byte, 0x01000193);
+  return (hash >>> 0).toString(16);
+}
