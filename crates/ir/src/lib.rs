@@ -1,7 +1,7 @@
 //! The compiler in the page. clang, as WebAssembly, turns CUDA C++ into LLVM IR; this crate says
 //! what to ask of it, and turns its answer into PTX for the simulator.
 //!
-//! [`clang_job`] gives a [`Job`], `web/live/clang.js` runs it, and [`to_ptx`] takes the result.
+//! [`compile`] asks for one [`Job`] after another, and `web/live/clang.js` runs each.
 
 #![forbid(unsafe_code)]
 
@@ -44,16 +44,28 @@ pub struct Compiled {
     pub warnings: Vec<Diagnostic>,
 }
 
-/// What to ask of clang.
-pub fn clang_job(request: &Request) -> Job {
-    Job { arguments: Vec::new(), files: vec![(request.file_name.into(), request.source.into())] }
+/// What clang wrote for a [`Job`].
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Answer {
+    /// Its standard output, or nothing if it failed.
+    pub ir: String,
+    /// Its standard error.
+    pub log: String,
 }
 
-/// Translates what clang wrote for the request's job: `ir` to standard output, and `log` to
-/// standard error.
+/// How far a compilation has come.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Step {
+    /// Run this, and ask again with its answer added.
+    Run(Job),
+    /// It is finished.
+    Done(Compiled),
+}
+
+/// Compiles as far as it can with the answers to the jobs that it has asked for, in order.
 ///
 /// # Errors
 /// If the source does not compile, if it needs what the page lacks, or if the IR is damaged.
-pub fn to_ptx(_request: &Request, ir: &str, log: &str) -> Result<Compiled, Error> {
-    Err(if ir.is_empty() { Error::damaged(log) } else { Error::not_available("a kernel") })
+pub fn compile(_request: &Request, answers: &[Answer]) -> Result<Step, Error> {
+    Err(if answers.is_empty() { Error::not_available("a kernel") } else { Error::damaged("") })
 }
