@@ -6,7 +6,14 @@ import { build } from "esbuild";
 const folder = process.argv[2] ?? "../target/live/site";
 
 const { metafile } = await build({
-  entryPoints: ["live/ui/page.js", "live/ui/page.css", "live/engine.js", "live/worker.js"],
+  entryPoints: [
+    "live/engine.js",
+    "live/worker.js",
+    "live/ui/page.js",
+    "live/ui/page.css",
+    "live/ui/editor.css",
+    "live/ui/result.css",
+  ],
   entryNames: "[name]",
   outdir: folder,
   bundle: true,

@@ -1,5 +1,6 @@
 // Serves the built book on loopback, and opens its pages in headless Chromium.
 // BOOK_DIR names the build (default target/book). CHROMIUM names the browser (default: on PATH).
+// FIREFOX, the path of an ordinary Firefox, runs a test in that instead.
 import assert from "node:assert/strict";
 import { once } from "node:events";
 import { existsSync, readFileSync } from "node:fs";
@@ -8,7 +9,7 @@ import { createServer } from "node:http";
 import path from "node:path";
 import { after, before } from "node:test";
 import { fileURLToPath, pathToFileURL } from "node:url";
-import { chromium } from "playwright-core";
+import { chromium, firefox } from "playwright-core";
 
 export const THEMES = ["light", "rust", "coal", "navy", "ayu"];
 export const PHONE = { viewport: { width: 360, height: 740 }, hasTouch: true };
@@ -28,14 +29,15 @@ const TYPES = {
  *
  * `visit` opens a page and runs `check(page)`. It fails on any console error, and on any request
  * for something outside the book, which it blocks. The options are those of Playwright's
- * `newContext`, and: `theme`; `fromDisk`, to use file://; `edit`, which rewrites the page's HTML.
+ * `newContext`, and: `theme`; `fromDisk`, to use file://; `edit`, which rewrites the page's HTML;
+ * `before(page)`, which runs before the page is opened; `expected`, a pattern for errors that it causes.
  */
 export function openBook() {
   const server = createServer(serve);
   let browser;
   before(async () => {
     assert(existsSync(path.join(BOOK_DIR, "index.html")), `no book in ${BOOK_DIR}: build it first`);
-    browser = await chromium.launch({ executablePath: findChromium() });
+    browser = await launchBrowser();
     await once(server.listen(0, "127.0.0.1"), "listening");
   });
   after(async () => {
@@ -43,7 +45,7 @@ export function openBook() {
     server.close();
   });
 
-  return async function visit(file, { theme, fromDisk, edit, ...options }, check) {
+  return async function visit(file, { theme, fromDisk, edit, before, expected, ...options }, check) {
     const base = fromDisk
       ? `${pathToFileURL(BOOK_DIR)}/`
       : `http://127.0.0.1:${server.address().port}/`;
@@ -56,9 +58,10 @@ export function openBook() {
         const body = edit(await readFile(path.join(BOOK_DIR, file), "utf8"));
         await page.route(base + file, (route) => route.fulfill({ body, contentType: "text/html" }));
       }
+      await before?.(page);
       await page.goto(base + file);
       await check(page);
-      assert.deepEqual(complaints, []);
+      assert.deepEqual(complaints.filter((complaint) => !expected?.test(complaint)), []);
     } finally {
       await context.close();
     }
@@ -127,6 +130,12 @@ async function serve(request, response) {
   } catch {
     response.writeHead(404).end();
   }
+}
+
+function launchBrowser() {
+  const executablePath = process.env.FIREFOX;
+  if (executablePath) return firefox.launch({ channel: "moz-firefox", executablePath });
+  return chromium.launch({ executablePath: findChromium() });
 }
 
 function findChromium() {

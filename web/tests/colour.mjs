@@ -21,23 +21,35 @@ export async function assertLegible(locator, { paper, least = 4.5 } = {}) {
 
 /** Runs in the page. */
 function textColours(root) {
-  function backgroundOf(node) {
-    const colour = getComputedStyle(node).backgroundColor;
-    return colour === "rgba(0, 0, 0, 0)" ? backgroundOf(node.parentElement) : colour;
+  const paint = new OffscreenCanvas(1, 1).getContext("2d", { willReadFrequently: true });
+
+  /** What is seen of some colours, each laid over the one before, as `rgb(…)`. */
+  function seen(...colours) {
+    for (const colour of ["white", ...colours]) {
+      paint.fillStyle = colour;
+      paint.fillRect(0, 0, 1, 1);
+    }
+    return `rgb(${paint.getImageData(0, 0, 1, 1).data.slice(0, 3).join(", ")})`;
+  }
+
+  function backgroundsOf(node) {
+    return node ? [...backgroundsOf(node.parentElement), getComputedStyle(node).backgroundColor] : [];
   }
 
   const texts = [];
   for (const node of root.querySelectorAll("*")) {
     if (!node.checkVisibility()) continue;
-    const behind = backgroundOf(node);
+    const behind = seen(...backgroundsOf(node));
     const style = getComputedStyle(node);
     const own = [...node.childNodes].find((child) => child instanceof Text && child.data.trim());
     const text = own?.data ?? (node.matches("[type=text], [type=submit]") ? node.type : "");
-    if (text) texts.push({ text, ink: node instanceof SVGElement ? style.fill : style.color, behind });
+    if (text) texts.push({ text, ink: seen(node instanceof SVGElement ? style.fill : style.color), behind });
     const before = getComputedStyle(node, "::before");
-    if (/^"./.test(before.content)) texts.push({ text: before.content, ink: before.color, behind });
+    if (/^"[^"]/.test(before.content)) {
+      texts.push({ text: before.content, ink: seen(before.color), behind: seen(behind, before.backgroundColor) });
+    }
     if (node.placeholder) {
-      texts.push({ text: node.placeholder, ink: getComputedStyle(node, "::placeholder").color, behind });
+      texts.push({ text: node.placeholder, ink: seen(getComputedStyle(node, "::placeholder").color), behind });
     }
   }
   return texts;

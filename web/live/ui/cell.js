@@ -102,21 +102,21 @@ export class Cell {
     if (file === null || run !== this.#runs) return;
 
     this.#setBusy(true);
+    this.#compilerNote.fetchFor(file);
     const answer = await this.#plan.perform(file, (progress) => {
-      this.#compilerNote.follow(progress);
       if (run === this.#runs) this.outcome.showStage(progress.stage);
     });
     const describe = (await views)?.describe;
     if (run !== this.#runs) return;
     this.#setBusy(false);
 
-    if (answer.type === "problem" && answer.kind === "download-failed") this.#compilerNote.clear();
     let shown = describeProblem(answer.type === "problem" ? answer : SCRIPT_MISSING);
     if (answer.type !== "problem" && describe) shown = describe(answer, file, this.#openParts);
     this.outcome.show(shown);
     this.#showStorage();
     if (file === (await this.file())) await this.#mark(shown.marks ?? []);
     else this.outcome.markStale();
+    this.outcome.reveal();
   }
 
   remove() {
@@ -171,7 +171,7 @@ export class Cell {
       onRun: () => this.run(),
       onChange: (text) => {
         this.#save({ source: text === original.source ? undefined : text });
-        this.#compilerNote.fetchFor(text);
+        this.#compilerNote.fetchEarly(text);
       },
     });
     return this.#editor;

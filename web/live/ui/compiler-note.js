@@ -7,7 +7,7 @@ export class CompilerNote {
   node = statusLine("note");
   #bar = make("progress", "");
   #engine;
-  #isFetching = false;
+  #hasAsked = false;
 
   /** @param {Engine} engine */
   constructor(engine) {
@@ -17,7 +17,7 @@ export class CompilerNote {
 
   async tellSize() {
     const compiler = await this.#engine.compiler();
-    if ("type" in compiler || compiler.isLoaded || this.#isFetching) return;
+    if ("type" in compiler || compiler.isLoaded || this.#hasAsked) return;
     fill(this.node, `Changing the code fetches a compiler: ${megabytes(compiler.bytes)}, once.`);
   }
 
@@ -25,25 +25,25 @@ export class CompilerNote {
    * Starts the download while the reader is still typing.
    * @param {string} source
    */
+  async fetchEarly(source) {
+    if (!this.#hasAsked) await this.fetchFor(source);
+  }
+
+  /** @param {string} source */
   async fetchFor(source) {
-    if (this.#isFetching || !(await this.#engine.needsCompiler(source))) return;
-    this.#isFetching = true;
-    const problem = await this.#engine.loadCompiler((progress) => this.follow(progress));
-    fill(this.node, problem ? "The compiler could not be fetched. The next run will try again." : null);
+    if (!(await this.#engine.needsCompiler(source))) return;
+    this.#hasAsked = true;
+    const problem = await this.#engine.loadCompiler((progress) => this.#follow(progress));
+    fill(this.node, problem ? "The compiler did not arrive. The next run will ask again." : null);
   }
 
   /** @param {Progress} progress */
-  follow(progress) {
-    if (progress.stage === "compiling") this.clear();
+  #follow(progress) {
     if (progress.stage !== "downloading") return;
     this.#bar.max = progress.total;
     this.#bar.value = progress.loaded;
     if (this.node.contains(this.#bar)) return;
     fill(this.node, `Fetching the compiler, ${megabytes(progress.total)} `, this.#bar);
-  }
-
-  clear() {
-    fill(this.node);
   }
 }
 

@@ -7,8 +7,11 @@ import { Decoration, EditorView, highlightSpecialChars, keymap, lineNumbers, Mat
 import { tags } from "@lezer/highlight";
 import { foldAround, folding, unfoldLines } from "./editor-folds.js";
 import { marking, setMarks } from "./editor-marks.js";
+import { loadStyles } from "./styles.js";
 
 /** @import { Mark } from "./outcome.js" */
+
+await loadStyles("editor.css");
 
 /** These are the classes of mdBook's own highlighter, so each theme has colours for them. */
 const COLOURS = HighlightStyle.define([

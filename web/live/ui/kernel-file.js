@@ -1,6 +1,7 @@
 // A kernel's file, taken apart for a cell and put together again for the engine.
 
 const ANCHOR = /^\s*\/\/ ANCHOR(_END)?:/;
+const CONSTANT = /^(const|constexpr|#define) /;
 const LAUNCH = /^\s*\/\/\s*launch:\s*/;
 
 /** @type {(text: string) => boolean} */
@@ -47,7 +48,7 @@ export function withLaunches(source, launches) {
 }
 
 /**
- * The text before and after the definitions that some listings are cut from.
+ * The text before and after the definitions that some listings are cut from, with the constants just above them.
  * @type {(source: string, listings: string[]) => { above: string, below: string }}
  */
 export function surroundings(source, listings) {
@@ -59,6 +60,8 @@ export function surroundings(source, listings) {
   let first = Math.min(...found.map((place) => place.first));
   let last = Math.max(...found.map((place) => place.last));
   while (first > 0 && !(/^\S/.test(lines[first]) && lines[first - 1] === "")) first -= 1;
+  while (first >= 2 && CONSTANT.test(lines[first - 2])) first -= 2;
+  while (first >= 1 && CONSTANT.test(lines[first - 1])) first -= 1;
   while (last < lines.length - 1 && !lines[last].startsWith("}")) last += 1;
   return { above: lines.slice(0, first).join("\n"), below: lines.slice(last + 1).join("\n") };
 }

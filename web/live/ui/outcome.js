@@ -20,6 +20,9 @@ const STAGES = {
   running: "Running…",
 };
 
+/** The pixels of a result that should be in sight after a run. */
+const GLIMPSE = 220;
+
 export class Outcome {
   #verdict = statusLine("verdict");
   #details = make("div", "details");
@@ -47,6 +50,12 @@ export class Outcome {
     this.node.classList.remove("is-stale");
     this.node.dataset.tone = "busy";
     fill(this.#verdict, STAGES[stage]);
+  }
+
+  /** Scrolls just far enough to show the start of a result, unless the reader has moved on. */
+  reveal() {
+    const { top } = this.#verdict.getBoundingClientRect();
+    if (top > innerHeight - GLIMPSE && top < innerHeight + GLIMPSE) scrollBy(0, top - (innerHeight - GLIMPSE));
   }
 
   /** The kernel has changed since this result. */

@@ -2,9 +2,10 @@
 import { createEngine } from "../engine.js";
 import { startCells } from "./chapter.js";
 import { startExercises } from "./exercises.js";
+import { loadStyles } from "./styles.js";
 
 export async function start() {
-  await loadStyles();
+  await loadStyles("page.css");
   const engine = createEngine();
   startCells(engine, document.querySelectorAll("div.live"));
 
@@ -16,15 +17,4 @@ export async function start() {
     const { startPlayground } = await import("./playground.js");
     await startPlayground(engine, playground);
   }
-}
-
-function loadStyles() {
-  const link = document.createElement("link");
-  link.rel = "stylesheet";
-  link.href = new URL("page.css", import.meta.url).href;
-  document.head.append(link);
-  return new Promise((resolve, reject) => {
-    link.addEventListener("load", resolve);
-    link.addEventListener("error", reject);
-  });
 }

@@ -65,6 +65,7 @@ export async function startPlayground(engine, host) {
   fill(host, make("label", "starts", "Start from ", menu));
   host.classList.add("is-live");
   document.querySelector(".live-work")?.append(workControls());
+  document.querySelector("main")?.append(licencesLink());
   addEventListener("hashchange", openAddress);
   await openAddress();
 }
@@ -146,6 +147,13 @@ function exampleStart(engine, item) {
 function linkStart(key, source) {
   const kernel = source.match(/\bvoid (\w{1,40})\(/)?.[1] ?? "a kernel";
   return { key, title: `From a link: ${kernel}`, text: async () => source, linked: source };
+}
+
+/** The static book has no such file, so the page's Markdown cannot link to it. */
+function licencesLink() {
+  const link = make("a", "", "their own licences");
+  link.href = new URL("licences.txt", import.meta.url).href;
+  return make("p", "", "The editor, CodeMirror, and the compiler come under ", link, ".");
 }
 
 function editedLinks() {

@@ -3,9 +3,12 @@ import { buffersView } from "./buffers.js";
 import { make, sentence } from "./dom.js";
 import { picturesView } from "./picture.js";
 import { plainText, report, terminal } from "./report.js";
+import { loadStyles } from "./styles.js";
 
 /** @import { Compilation, Finding, Judgement, Profile, RunResult } from "../engine.js" */
 /** @import { Mark, Shown } from "./outcome.js" */
+
+await loadStyles("result.css");
 
 /**
  * @param {RunResult | Judgement} answer

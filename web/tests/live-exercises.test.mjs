@@ -1,0 +1,56 @@
+// Solving an exercise in the page.
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { parse } from "smol-toml";
+import { openBook, source } from "./book.mjs";
+import { markedLines, press, replaceAll, run, textOf } from "./cells.mjs";
+
+const visit = openBook();
+const KERNELS = parse(source("exercises/exercises.toml")).exercise.filter(({ file }) => file.endsWith(".cu"));
+
+test("every kernel exercise has a cell that starts from its original, and gives its hints one by one", () =>
+  visit("exercises.html", {}, async (page) => {
+    await page.getByText(`0 of the ${KERNELS.length} kernel exercises`).waitFor();
+    for (const { name, file } of KERNELS) {
+      const listing = await page.locator(`#solve-${name} .code`).textContent();
+      assert.equal(listing, source(`exercises/originals/${file}`).trimEnd());
+    }
+
+    const [{ name, hints }] = KERNELS;
+    const cell = page.locator(`#solve-${name}`);
+    const plain = hints.map((hint) => hint.replaceAll("`", ""));
+    for (const count of [1, 2]) {
+      await press(cell, "Hint");
+      assert.deepEqual(await cell.locator(".hints li").allTextContents(), plain.slice(0, count));
+    }
+    await page.reload();
+    await press(cell, "Hint");
+    assert.deepEqual(await cell.locator(".hints li").allTextContents(), plain);
+  }));
+
+test("a wrong answer gets the command's verdict, and a right one stays solved", () =>
+  visit("exercises.html", {}, async (page) => {
+    const cell = page.locator("#solve-guard");
+    const { tone, text } = await run(cell);
+    assert.equal(tone, "wrong");
+    const [title] = source("book/output/exercises-guard.txt").match(/^error: .*/m);
+    assert(text.includes(title), text);
+    assert.deepEqual(await markedLines(cell), ["out[i] = a[i] + b[i];"]);
+
+    await replaceAll(cell, source("exercises/solutions/guard.cu").replace("i < n", "i < n - 1"));
+    assert.match((await run(cell)).text, /Not yet/);
+    await page.getByText("solved 0 of").waitFor();
+
+    await replaceAll(cell, source("exercises/solutions/guard.cu").replace("i < n", "n > i"));
+    assert.match((await run(cell)).text, /Solved/);
+    await page.reload();
+    await page.getByText("solved 1 of").waitFor();
+    assert.match(await textOf(cell), /n > i/);
+  }));
+
+test("a chapter's link to its exercises still arrives at them", () =>
+  visit("exercises.html#chapter-12", {}, async (page) => {
+    await page.locator(".tally").waitFor();
+    const { y } = await page.locator("#chapter-12").boundingBox();
+    assert(y >= 0 && y < 200, `the heading is at ${y}`);
+  }));
