@@ -64,7 +64,7 @@ impl Job<'_> {
         let view = |argument: usize| {
             let address = self.address(argument)?;
             let base = memory.nearest(address)?;
-            let start = address.checked_sub(base)? as usize;
+            let start = usize::try_from(address.checked_sub(base)?).ok()?;
             let end = match self.view_bytes[argument] {
                 Some(bytes) => start + bytes,
                 None => memory.get(base)?.len,

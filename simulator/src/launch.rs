@@ -128,7 +128,7 @@ impl Launch {
                 "a block{whose} has at most {limit} threads, and this one has {threads}"
             ));
         }
-        let shared = kernel.shared_bytes + self.shared_bytes as usize;
+        let shared = kernel.shared_bytes.saturating_add(self.shared_bytes as usize);
         if shared > shared_limit {
             return refuse(format!(
                 "a block has at most {shared_limit} bytes of shared memory, and this one asks for {shared}"

@@ -65,6 +65,8 @@ pub use declaration::{DeclaredType, Field, Layout, Scalar};
 pub use first_kernel_profile::{Advice, Cost, Counts, LineProfile, Profile};
 pub use first_kernel_syntax::Error;
 pub use launch::{DEFAULT_BUDGET, Launch, Thread};
+#[doc(hidden)]
+pub use module::Variables;
 pub use module::{Arg, Module, Outcome};
 pub use report::{Access, Finding, FindingKind, Site};
 pub use signature::{Kernel, Parameter, ParameterKind};

@@ -31,6 +31,18 @@ pub enum Arg<'a> {
     Output(&'a mut [u8]),
     /// The same, but only the bytes whose flag is true count as written.
     Partial(&'a mut [u8], &'a [bool]),
+    /// The buffer of the earlier argument that has this index.
+    Again(usize),
+}
+
+/// What one launch leaves in a module's variables for the next.
+#[doc(hidden)]
+#[derive(Clone, Debug, Default)]
+pub struct Variables {
+    /// Empty before the first launch.
+    contents: Vec<Vec<u8>>,
+    /// The arguments' buffers last for one launch, so such a pointer would dangle.
+    point_to_an_argument: bool,
 }
 
 /// What a launch did.
@@ -80,12 +92,29 @@ impl Module {
     /// # Errors
     /// If the launch cannot start. A kernel's mistakes are not errors but [`Outcome::findings`].
     pub fn run(&self, kernel: &str, launch: &Launch, args: &mut [Arg]) -> Result<Outcome, Error> {
+        self.run_after(None, kernel, launch, args)
+    }
+
+    /// Like [`run`](Self::run), but the module's variables may carry on from an earlier launch.
+    #[doc(hidden)]
+    pub fn run_after(
+        &self,
+        variables: Option<&mut Variables>,
+        kernel: &str,
+        launch: &Launch,
+        args: &mut [Arg],
+    ) -> Result<Outcome, Error> {
         let kernel = self.kernel(kernel)?;
         launch.check(kernel)?;
         let mut memory = Memory::default();
         let instance = Instance::new(self.program.clone(), &mut memory)?;
-        let buffers: Vec<_> =
-            args.iter().map(|arg| upload(arg, &mut memory)).collect::<Result<_, _>>()?;
+        if let Some(variables) = &variables {
+            variables.restore(&instance, &mut memory)?;
+        }
+        let mut buffers = Vec::new();
+        for arg in args.iter() {
+            buffers.push(upload(arg, &buffers, &mut memory)?);
+        }
         let arguments: Vec<Vec<u8>> = (args.iter().zip(&buffers))
             .map(|(arg, base)| match arg {
                 Arg::Value(bytes) => bytes.to_vec(),
@@ -104,6 +133,9 @@ impl Module {
         };
         let observer = (launch.trace_limit > 0).then_some(&mut tracer as &mut dyn Observer);
         let finished = run(&job, &mut memory, observer);
+        if let Some(variables) = variables {
+            *variables = Variables::saved(&instance, &buffers, &mut memory);
+        }
 
         let unwritten = args.iter_mut().zip(&buffers).map(|(arg, base)| {
             match (arg, base.and_then(|base| memory.get_mut(base))) {
@@ -135,7 +167,40 @@ impl std::fmt::Debug for Module {
     }
 }
 
-fn upload(arg: &Arg, memory: &mut Memory) -> Result<Option<u64>, Error> {
+impl Variables {
+    fn saved(instance: &Instance, arguments: &[Option<u64>], memory: &mut Memory) -> Self {
+        let mut saved = Self::default();
+        for &base in &instance.variables {
+            let bytes = memory.get_mut(base).map_or(Vec::new(), |buffer| buffer.data().to_vec());
+            for &word in bytes.as_chunks().0 {
+                let buffer = memory.nearest(u64::from_le_bytes(word));
+                saved.point_to_an_argument |= buffer.is_some() && arguments.contains(&buffer);
+            }
+            saved.contents.push(bytes);
+        }
+        saved
+    }
+
+    fn restore(&self, instance: &Instance, memory: &mut Memory) -> Result<(), Error> {
+        if self.point_to_an_argument {
+            let what = "a `__device__` variable that points into an earlier launch's buffer";
+            return Err(Error::NotSimulated(what.into()));
+        }
+        for (bytes, &base) in self.contents.iter().zip(&instance.variables) {
+            if let Some(buffer) = memory.get_mut(base).filter(|buffer| buffer.len == bytes.len()) {
+                buffer.data().copy_from_slice(bytes);
+            }
+        }
+        Ok(())
+    }
+}
+
+/// `earlier` has the address of each earlier argument that is a buffer.
+fn upload(arg: &Arg, earlier: &[Option<u64>], memory: &mut Memory) -> Result<Option<u64>, Error> {
+    if let Arg::Again(index) = *arg {
+        let refusal = || Error::InvalidArguments(format!("no earlier buffer has index {index}"));
+        return earlier.get(index).copied().flatten().map(Some).ok_or_else(refusal);
+    }
     let (Arg::Buffer(bytes) | Arg::Output(bytes) | Arg::Partial(bytes, _)) = arg else {
         return Ok(None);
     };

@@ -1,6 +1,6 @@
 //! A record of which thread touched which element.
 
-use crate::checks::{self, AccessKind, Observer, Region};
+use crate::checks::{self, AccessKind, Event, Observer, Region};
 use crate::lanes;
 use crate::launch::Launch;
 use crate::program::Program;
@@ -48,6 +48,8 @@ pub struct WarpAccess {
     pub lanes: Vec<LaneAccess>,
     /// How many different 32-byte sectors they touch. 32 neighbouring `float`s take four.
     pub sectors: usize,
+    /// How many barriers the block had passed.
+    pub barriers: u32,
 }
 
 /// One thread's part in a [`WarpAccess`].
@@ -72,6 +74,7 @@ pub(crate) struct Tracer<'a> {
     kernel: &'a Kernel,
     /// The base address of each argument that is a buffer.
     buffers: &'a [Option<u64>],
+    barriers: u32,
 }
 
 impl<'a> Tracer<'a> {
@@ -81,7 +84,8 @@ impl<'a> Tracer<'a> {
         kernel: &'a Kernel,
         buffers: &'a [Option<u64>],
     ) -> Self {
-        Self { trace: Trace::default(), counters: Vec::new(), launch, program, kernel, buffers }
+        let (trace, counters) = (Trace::default(), Vec::new());
+        Self { trace, counters, launch, program, kernel, buffers, barriers: 0 }
     }
 
     pub fn finish(mut self, findings: &[Finding]) -> Trace {
@@ -157,6 +161,15 @@ impl Observer for Tracer<'_> {
             bytes: access.width,
             lanes,
             sectors: sectors.len(),
+            barriers: self.barriers,
         });
+    }
+
+    fn event(&mut self, event: Event) {
+        match event {
+            Event::Block { .. } => self.barriers = 0,
+            Event::Barrier => self.barriers = self.barriers.saturating_add(1),
+            Event::WarpSync { .. } | Event::Fence { .. } => {}
+        }
     }
 }

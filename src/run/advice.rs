@@ -34,7 +34,7 @@ impl Adviser<'_> {
         let (file, number, help) = (self.file, line.number, self.help(meant, "write"));
         let message =
             format!("{}\n  --> {file}:{number}\n{number:>4} | {quoted}{help}", refusal.message);
-        Refusal { message, ..refusal }
+        Refusal { message, line: Some(number), ..refusal }
     }
 
     /// Adds right lines to the compiler's error about a template's instance.

@@ -1,10 +1,9 @@
-//! Runs one launch on the simulator, with every check on, and draws it.
+//! Runs one launch on the simulator, with every check on.
 
-use first_kernel_sim::{self as sim, Arg, FindingKind, Launch, Module, Outcome};
+use first_kernel_sim::{self as sim, Arg, FindingKind, Launch, Module, Outcome, Variables};
 use first_kernel_views::launch as pictures;
 
 use super::buffer::Buffer;
-use super::picture;
 use super::plan::{Passed, Step};
 use super::report::Verdict;
 
@@ -13,26 +12,34 @@ const TRACE_LIMIT: usize = 4000;
 /// Of a larger launch, only the threads that the picture shows are traced.
 const MAX_TRACED_THREADS: u64 = 4096;
 
-pub struct Checked {
-    pub outcome: Outcome,
-    pub picture: Option<String>,
+#[derive(Clone, Copy)]
+pub struct Settings {
+    pub budget: u64,
+    pub wants_profile: bool,
 }
 
-/// The buffers receive the kernel's writes.
+pub struct Checked {
+    pub outcome: Outcome,
+    /// The launch as it was traced, unless it was cut short and so has no picture.
+    pub drawn_launch: Option<Launch>,
+}
+
+/// The buffers receive the kernel's writes, and so do the variables, if they are to last.
 pub fn run(
     module: &Module,
     step: &Step,
     buffers: &mut [Buffer],
-    budget: u64,
-    wants_profile: bool,
+    variables: Option<&mut Variables>,
+    settings: Settings,
 ) -> Result<Checked, sim::Error> {
     let mut launch = step.launch;
-    launch.budget = budget;
-    launch.profile = wants_profile;
+    launch.budget = settings.budget;
+    launch.profile = settings.wants_profile;
     launch.shows_progress = true;
     launch.trace_limit = TRACE_LIMIT;
     launch.trace_near = (step.threads() > MAX_TRACED_THREADS).then_some([0, 0]);
-    let (mut outcome, mut results) = simulate(module, step, &launch, buffers)?;
+    let mut variables_before = variables.as_deref().cloned();
+    let (mut outcome, mut results) = simulate(module, step, &launch, buffers, variables)?;
 
     let was_cut_short = outcome.findings.iter().any(|finding| {
         finding.kind == FindingKind::EndlessLoop
@@ -42,14 +49,13 @@ pub fn run(
     if !was_cut_short && focus.is_some() && outcome.trace.omitted > 0 {
         // The trace may have missed the threads that matter.
         launch.trace_near = focus;
-        (outcome, results) = simulate(module, step, &launch, buffers)?;
+        (outcome, results) = simulate(module, step, &launch, buffers, variables_before.as_mut())?;
     }
     for (argument, index) in step.buffers() {
         buffers[index].bytes = std::mem::take(&mut results[argument]);
         buffers[index].set_unwritten(&outcome.unwritten[argument]);
     }
-    let picture = (!was_cut_short).then(|| picture::draw(step, launch, &outcome, buffers));
-    Ok(Checked { outcome, picture: picture.filter(|picture| !picture.is_empty()) })
+    Ok(Checked { outcome, drawn_launch: (!was_cut_short).then_some(launch) })
 }
 
 /// Works on a copy of each argument, and returns the copies.
@@ -58,6 +64,7 @@ fn simulate(
     step: &Step,
     launch: &Launch,
     buffers: &[Buffer],
+    variables: Option<&mut Variables>,
 ) -> Result<(Outcome, Vec<Vec<u8>>), sim::Error> {
     let mut copies = Vec::new();
     for passed in &step.arguments {
@@ -68,14 +75,17 @@ fn simulate(
     }
     let mut arguments = Vec::new();
     for (passed, bytes) in step.arguments.iter().zip(&mut copies) {
-        arguments.push(match passed {
-            Passed::Value(_) => Arg::Value(bytes),
-            Passed::Buffer(index) => match &buffers[*index].is_written {
+        let earlier = step.arguments[..arguments.len()].iter().position(|other| other == passed);
+        arguments.push(match (passed, earlier) {
+            (Passed::Value(_), _) => Arg::Value(bytes),
+            (Passed::Buffer(_), Some(argument)) => Arg::Again(argument),
+            (Passed::Buffer(index), None) => match &buffers[*index].is_written {
                 Some(flags) => Arg::Partial(bytes, flags),
                 None => Arg::Buffer(bytes),
             },
         });
     }
-    let outcome = module.run(&step.signature.kernel.name, launch, &mut arguments)?;
+    let outcome =
+        module.run_after(variables, &step.signature.kernel.name, launch, &mut arguments)?;
     Ok((outcome, copies))
 }

@@ -2,7 +2,7 @@
 //!
 //! The text becomes a `description`, which the kernel's `signature` turns into a `plan`. A `session`
 //! runs that, and fills in a `report`. Only this file, `files`, `compile`, `session`, `driver`,
-//! `capture` and `budget` use cudarc, the disk or the environment.
+//! `capture` and `budget` use cudarc, the disk or the environment. `crates/page` mounts the others.
 
 mod advice;
 mod budget;
@@ -19,10 +19,12 @@ mod fill;
 mod names;
 mod picture;
 mod plan;
+mod prepare;
 mod profile;
 mod report;
 mod session;
 mod signature;
+mod steps;
 mod summary;
 mod templates;
 mod text;
@@ -35,14 +37,9 @@ use anyhow::Result;
 use first_kernel_sim::driver::is_profile_asked_for;
 
 use advice::Adviser;
-use compile::Program;
-use description::Line;
 use files::File;
-use plan::Plan;
+use prepare::{compile_for, make_plan};
 use report::{Refusal, Report, Verdict};
-use signature::Signature;
-
-const MAX_LAUNCHES: usize = 1000;
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -88,10 +85,7 @@ fn run_file(path: &Path, report: &mut Report) -> Result<(), Refusal> {
     let file = File::read(path).map_err(unreadable)?;
     let headers = file.headers().map_err(unreadable)?;
     let lines = description::lines(&file.text);
-    if lines.len() > MAX_LAUNCHES {
-        let message = format!("{} is over the limit of {MAX_LAUNCHES} launch lines", file.name);
-        return Err(Refusal::cannot_tell(message));
-    }
+    prepare::check_count(&file.name, &lines)?;
     // A type or a kernel may be defined in any of the files.
     let texts: Vec<&str> = headers.iter().chain([&file]).map(|one| one.text.as_str()).collect();
     let code = texts.join("\n");
@@ -110,53 +104,4 @@ fn run_file(path: &Path, report: &mut Report) -> Result<(), Refusal> {
     }
     let plan = make_plan(&lines, &code, &signatures, &adviser)?;
     session::run(&ctx, program.ptx.clone(), &program.module, &plan, report)
-}
-
-/// If only the instances that the lines name keep the file from compiling, this gives their error,
-/// and a program without them to draw advice from.
-fn compile_for(
-    lines: &[Line],
-    code: &str,
-    compile: impl Fn(&[String]) -> Result<Program, Refusal>,
-) -> Result<(Program, Option<Refusal>), Refusal> {
-    let named = templates::named(lines);
-    let guesses = templates::needed_for_advice(code, lines);
-    if !guesses.is_empty()
-        && let Ok(program) = compile(&[named.as_slice(), &guesses].concat())
-    {
-        return Ok((program, None));
-    }
-    match compile(&named) {
-        Ok(program) => Ok((program, None)),
-        Err(refusal) if named.is_empty() => Err(refusal),
-        Err(refusal) => match compile(&templates::guessed(code)) {
-            Ok(program) => Ok((program, Some(refusal))),
-            Err(_) => Err(refusal),
-        },
-    }
-}
-
-fn make_plan<'a>(
-    lines: &[Line],
-    code: &'a str,
-    signatures: &'a [Signature<'a>],
-    adviser: &Adviser,
-) -> Result<Plan<'a>, Refusal> {
-    if lines.is_empty() {
-        return Err(adviser.no_launch());
-    }
-    let mut descriptions = Vec::new();
-    for line in lines {
-        let description = line.parse().map_err(|reason| {
-            let refusal = Refusal::cannot_tell(format!("cannot read the launch line: {reason}"));
-            adviser.about(line, refusal)
-        })?;
-        descriptions.push(description);
-    }
-    let mut plan = Plan::new(code, &descriptions);
-    for (line, description) in lines.iter().zip(&descriptions) {
-        let added = plan.add(line, description, signatures);
-        added.map_err(|refusal| adviser.about(line, refusal))?;
-    }
-    Ok(plan)
 }

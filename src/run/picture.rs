@@ -17,6 +17,22 @@ struct Candidate {
 }
 
 pub fn draw(step: &Step, launch: Launch, outcome: &Outcome, buffers: &[Buffer]) -> String {
+    let (drawn, remarks) = choose(step, launch, outcome, buffers);
+    let mut view = View::default();
+    pictures::add(&mut view, outcome, launch, drawn, pictures::culprits(outcome, &launch));
+    for remark in remarks {
+        view.paragraph(&remark);
+    }
+    view.to_string()
+}
+
+/// The buffers to draw, and sentences about what is left out.
+pub fn choose(
+    step: &Step,
+    launch: Launch,
+    outcome: &Outcome,
+    buffers: &[Buffer],
+) -> (Vec<Drawn>, Vec<String>) {
     let (mut kept, read): (Vec<_>, Vec<_>) =
         candidates(step, launch, outcome, buffers).into_iter().partition(|one| one.is_written);
     let mut remarks = Vec::new();
@@ -35,13 +51,7 @@ pub fn draw(step: &Step, launch: Launch, outcome: &Outcome, buffers: &[Buffer]) 
             commas(launch.trace_limit)
         ));
     }
-    let mut view = View::default();
-    let drawn = kept.into_iter().map(|candidate| candidate.drawn).collect();
-    pictures::add(&mut view, outcome, launch, drawn, pictures::culprits(outcome, &launch));
-    for remark in remarks {
-        view.paragraph(&remark);
-    }
-    view.to_string()
+    (kept.into_iter().map(|candidate| candidate.drawn).collect(), remarks)
 }
 
 fn candidates(

@@ -63,7 +63,7 @@ fn of_kernel(profile: &Profile) -> Value {
     fields.into()
 }
 
-fn totals(profile: &Profile, counts: &Counts) -> Map<String, Value> {
+pub fn totals(profile: &Profile, counts: &Counts) -> Map<String, Value> {
     let mut fields = named(counts);
     fields.insert("launches".into(), json!(profile.launches));
     fields.insert("threads".into(), json!(profile.threads));

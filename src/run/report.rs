@@ -79,6 +79,9 @@ pub struct Remark {
 pub struct Refusal {
     pub verdict: Verdict,
     pub message: String,
+    /// The launch line at fault.
+    #[allow(dead_code, reason = "the page marks it")]
+    pub line: Option<usize>,
 }
 
 impl Report {
@@ -116,10 +119,10 @@ impl From<&Finding> for Remark {
 
 impl Refusal {
     pub fn mistake(message: impl ToString) -> Self {
-        Self { verdict: Verdict::Mistake, message: message.to_string() }
+        Self { verdict: Verdict::Mistake, message: message.to_string(), line: None }
     }
 
     pub fn cannot_tell(message: impl ToString) -> Self {
-        Self { verdict: Verdict::CannotTell, message: message.to_string() }
+        Self { verdict: Verdict::CannotTell, message: message.to_string(), line: None }
     }
 }

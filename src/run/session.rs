@@ -6,18 +6,17 @@ use first_kernel::cudarc::driver::CudaContext;
 use first_kernel::cudarc::nvrtc::Ptx;
 use first_kernel_sim::driver::profiles_during;
 use first_kernel_sim::{FindingKind, Module};
-use first_kernel_views::{commas, counted, listed};
+use first_kernel_views::commas;
 
 use super::buffer::Buffer;
 use super::driver::{self, Driver};
 use super::plan::{Plan, Step};
 use super::profile::Profiles;
 use super::report::{LaunchReport, Refusal, Remark, Report, Verdict};
+use super::steps::{self, cannot_run};
 use super::summary::Summary;
-use super::{budget, capture, check, variables};
+use super::{budget, capture, check, picture, variables};
 
-/// The simulator would take minutes over more.
-const MAX_SIMULATED_THREADS: u64 = 1 << 26;
 /// Past either of these, a launch goes to a GPU without a check.
 const MAX_CHECKED_THREADS: u64 = 1 << 21;
 const MAX_CHECKED_BYTES: usize = 32 << 20;
@@ -30,7 +29,7 @@ struct Session<'a> {
     has_variables: bool,
     budget: u64,
     wants_profile: bool,
-    /// For a GPU, and for what `Module::run` lacks: variables that last, and one buffer in two places.
+    /// For a GPU, for variables that last, and for one buffer in two places.
     driver: Option<Driver>,
     /// Those of the launches so far.
     buffers: Vec<Buffer<'a>>,
@@ -45,7 +44,7 @@ pub fn run(
 ) -> Result<(), Refusal> {
     let is_gpu = !first_kernel::is_simulator(ctx);
     if !is_gpu {
-        plan.steps.iter().try_for_each(within_the_simulators_limit)?;
+        plan.steps.iter().try_for_each(steps::within_the_simulators_limit)?;
     }
     let has_variables = plan.steps.len() > 1 && variables::are_used(&ptx.to_src());
     let needs_driver =
@@ -77,18 +76,6 @@ pub fn run(
     Ok(())
 }
 
-fn within_the_simulators_limit(step: &Step) -> Result<(), Refusal> {
-    if step.threads() <= MAX_SIMULATED_THREADS {
-        return Ok(());
-    }
-    Err(Refusal::cannot_tell(format!(
-        "the launch on line {} is too large: it has {} threads, and `run` simulates at most {}",
-        step.line.number,
-        commas(step.threads()),
-        commas(MAX_SIMULATED_THREADS)
-    )))
-}
-
 impl Session<'_> {
     fn launch(&mut self, place: usize) -> LaunchReport {
         let step = &self.plan.steps[place];
@@ -107,7 +94,7 @@ impl Session<'_> {
 
     fn try_launch(&mut self, place: usize, report: &mut LaunchReport) -> Result<(), Remark> {
         let step = &self.plan.steps[place];
-        self.make_buffers(step);
+        steps::make_buffers(self.plan, step, &mut self.buffers);
         if let Some(driver) = &mut self.driver {
             driver.upload(step, &self.buffers).map_err(driver::remark)?;
         }
@@ -116,22 +103,14 @@ impl Session<'_> {
             self.check(step, report)?;
         }
         if report.checked && report.findings.is_empty() {
-            report.findings = self.never_written(place);
+            report.findings = steps::never_written(self.plan, place, &self.buffers);
         }
         if !report.findings.is_empty() {
             return Ok(());
         }
         self.run_on_the_driver(step, report)?;
-        report.findings = self.never_written(place);
+        report.findings = steps::never_written(self.plan, place, &self.buffers);
         Ok(())
-    }
-
-    fn make_buffers(&mut self, step: &Step) {
-        for (_, index) in step.buffers() {
-            if index == self.buffers.len() {
-                self.buffers.push(Buffer::new(&self.plan.buffers[index], index as u64));
-            }
-        }
     }
 
     fn reason_to_skip_the_check(&self, place: usize) -> Option<String> {
@@ -156,9 +135,11 @@ impl Session<'_> {
     }
 
     fn check(&mut self, step: &Step, report: &mut LaunchReport) -> Result<(), Remark> {
-        let check::Checked { outcome, picture } =
-            check::run(self.module, step, &mut self.buffers, self.budget, self.wants_profile)
-                .map_err(cannot_run)?;
+        let settings = check::Settings { budget: self.budget, wants_profile: self.wants_profile };
+        let check::Checked { outcome, drawn_launch } =
+            check::run(self.module, step, &mut self.buffers, None, settings).map_err(cannot_run)?;
+        let picture =
+            drawn_launch.map(|launch| picture::draw(step, launch, &outcome, &self.buffers));
         if let [only] = &outcome.findings[..]
             && only.kind == FindingKind::NotSimulated
             && self.is_gpu
@@ -175,7 +156,7 @@ impl Session<'_> {
         }
         report.warnings = outcome.warnings.iter().map(Remark::from).collect();
         report.printed = outcome.printed;
-        report.picture = picture;
+        report.picture = picture.filter(|picture| !picture.is_empty());
         report.profile = outcome.profile;
         Ok(())
     }
@@ -204,40 +185,4 @@ impl Session<'_> {
         result.map_err(driver::remark)?;
         driver.download(step, &mut self.buffers).map_err(driver::remark)
     }
-
-    /// An `output` must be whole after the last launch that is given it.
-    fn never_written(&self, place: usize) -> Vec<Remark> {
-        let step = &self.plan.steps[place];
-        let mut findings = Vec::new();
-        for (_, index) in step.buffers() {
-            let is_used_later =
-                self.plan.steps[place + 1..].iter().any(|later| later.passes(index));
-            let gaps = self.buffers[index].unwritten_elements();
-            if gaps.is_empty() || is_used_later {
-                continue;
-            }
-            let blueprint = self.buffers[index].blueprint;
-            let missed: i64 = gaps.iter().map(|gap| gap.end - gap.start).sum();
-            let message = format!(
-                "error: {} of `{}` {} never written: {}\n  \
-                 = note: the launch has {}, and `{1}` has {}\n  \
-                 = help: check the number of blocks, the index and the guard; if the kernel is \
-                 meant to leave some elements alone, write `zeros` for `output`",
-                counted(missed, "element"),
-                blueprint.name,
-                if missed == 1 { "was" } else { "were" },
-                listed(&gaps),
-                counted(step.threads(), "thread"),
-                counted(blueprint.len, "element"),
-            );
-            let kind = "never-written".into();
-            findings.push(Remark { kind, line: None, message, verdict: Verdict::Mistake });
-        }
-        findings
-    }
-}
-
-fn cannot_run(error: impl std::error::Error) -> Remark {
-    let message = format!("error: the launch could not be run: {error}");
-    Remark { kind: "cannot-run".into(), line: None, message, verdict: Verdict::CannotTell }
 }

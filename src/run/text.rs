@@ -29,7 +29,9 @@ pub fn print(report: &Report) {
         print_profiles(profiles);
     }
     if report.verdict == Verdict::Clean {
-        println!("\n{}", all_clear(report));
+        let warnings = report.launches.iter().map(|launch| launch.warnings.len()).sum();
+        let is_checked = report.launches.iter().all(|launch| launch.checked);
+        println!("\n{}", all_clear(is_checked, warnings));
     }
 }
 
@@ -70,7 +72,7 @@ fn print_profiles(profiles: &Profiles) {
 }
 
 /// Such as `` `out`: 10 × float, from 0.0 to 9.0, sum 45.0 ``.
-fn figures(buffer: &Summary) -> String {
+pub fn figures(buffer: &Summary) -> String {
     let size = match buffer.width {
         Some(width) => format!("{} of {}", counted(buffer.len / width, "row"), commas(width)),
         None => commas(buffer.len),
@@ -98,9 +100,7 @@ fn shortened(sum: Value) -> Value {
 }
 
 /// Nothing here knows what the kernel should compute, so this claims no more than it checked.
-fn all_clear(report: &Report) -> String {
-    let warnings: usize = report.launches.iter().map(|launch| launch.warnings.len()).sum();
-    let is_checked = report.launches.iter().all(|launch| launch.checked);
+pub fn all_clear(is_checked: bool, warnings: usize) -> String {
     let mut text = if is_checked { "No mistake found" } else { "No fault on the GPU" }.to_owned();
     if warnings > 0 {
         text += &format!(", but {}", counted(warnings, "warning"));

@@ -123,6 +123,8 @@ pub enum Event {
 /// Watches a launch for some purpose of its own, such as a trace.
 pub trait Observer {
     fn access(&mut self, access: &Access);
+
+    fn event(&mut self, _event: Event) {}
 }
 
 pub struct Checks<'a> {
@@ -156,6 +158,9 @@ impl<'a> Checks<'a> {
 
     pub fn event(&mut self, event: Event) {
         self.races.event(event);
+        if let Some(extra) = &mut self.extra {
+            extra.event(event);
+        }
     }
 }
 

@@ -4,6 +4,7 @@ use super::Machine;
 use super::printf::{self, Wanted};
 use super::warp::{LocalStore, Path, Warp};
 use crate::checks::{AccessKind, Problem, Region, Use};
+use crate::memory::address;
 use crate::program::Register;
 use crate::{card, lanes};
 
@@ -56,7 +57,7 @@ impl Machine<'_, '_> {
         }
         let user = self.here(warp, path, lane);
         for field in wanted {
-            let in_list = field.address.wrapping_sub(target.base) as usize;
+            let in_list = address::as_index(field.address.wrapping_sub(target.base));
             let offset = target.start.wrapping_add(in_list);
             let is_in_list = is_local && in_list < target.len;
             let store = stores.iter().find(|store| is_in_list && store.offset == offset);
@@ -91,7 +92,7 @@ impl Machine<'_, '_> {
         address: u64,
     ) -> Option<u8> {
         let target = self.spaces.target(path, &mut [address; 32], 1);
-        let mut place = Some(address.wrapping_sub(target.base) as usize)
+        let mut place = Some(address::as_index(address.wrapping_sub(target.base)))
             .filter(|&offset| offset < target.len)?;
         if let Region::Local(_) = target.region {
             place = warp.locals.place(lane, target.start + place);

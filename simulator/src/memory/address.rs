@@ -39,6 +39,11 @@ pub fn window(address: u64) -> Window {
     }
 }
 
+/// Where `usize` has 32 bits, a cast would wrap a distant offset round into its buffer.
+pub fn as_index(offset: u64) -> usize {
+    usize::try_from(offset).unwrap_or(usize::MAX)
+}
+
 pub fn is_device(address: u64) -> bool {
     address >> TAG_SHIFT == DEVICE >> TAG_SHIFT
 }
@@ -77,7 +82,7 @@ pub fn of_function(index: usize) -> u64 {
 }
 
 pub fn function(address: u64) -> usize {
-    address.wrapping_sub(FUNCTION) as usize
+    as_index(address.wrapping_sub(FUNCTION))
 }
 
 /// A shared array's offset in the shared window.

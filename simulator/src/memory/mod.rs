@@ -145,7 +145,7 @@ impl Memory {
     /// The live buffer that holds all `len` bytes at `address`, and their offset in it.
     pub fn span(&mut self, address: u64, len: usize) -> Option<(&mut Buffer, usize)> {
         let (base, buffer) = self.buffers.range_mut(..=address).next_back()?;
-        let offset = (address - base) as usize;
+        let offset = address::as_index(address - base);
         (buffer.kind != Kind::Freed && offset.checked_add(len)? <= buffer.len)
             .then_some((buffer, offset))
     }

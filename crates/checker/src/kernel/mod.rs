@@ -5,25 +5,28 @@ mod catalogue;
 mod run;
 mod signature;
 
-use std::sync::mpsc;
-use std::time::Duration;
+#[cfg(not(target_family = "wasm"))]
+use std::{sync::mpsc, time::Duration};
 
 use anyhow::Result;
-use first_kernel_program::Error;
-use first_kernel_program::nvrtc::{DEFAULT_TARGET, Nvrtc};
-use first_kernel_sim::{Finding, Module, attach_source};
+use first_kernel_sim::{Finding, Module};
 
 use crate::verdict::{Judgement, Reason, Verdict};
 use case::{Case, Task};
 use run::Run;
 
 /// For a kernel that stays within its budget in every block, but only just.
+#[cfg(not(target_family = "wasm"))]
 const PATIENCE: Duration = Duration::from_secs(30);
 /// A larger case is there to overflow an index, which shows in optimised code too, and sooner.
 const UNOPTIMISED_BYTES: usize = 100_000;
 
+#[cfg(not(target_family = "wasm"))]
 pub fn judge(exercise: &str, file_name: &str, source: &str) -> Result<Judgement> {
-    let mut task = catalogue::task(exercise)?;
+    use first_kernel_program::Error;
+    use first_kernel_program::nvrtc::{DEFAULT_TARGET, Nvrtc};
+    use first_kernel_sim::attach_source;
+
     let nvrtc = Nvrtc::find()?;
     // `-G` comes first: it keeps mistakes that the optimiser erases, and its lines are exact.
     let mut modules = Vec::new();
@@ -37,17 +40,10 @@ pub fn judge(exercise: &str, file_name: &str, source: &str) -> Result<Judgement>
             Err(error) => return Ok(Judgement::failed(Reason::DoesNotCompile, error)),
         }
     }
-    if let Err(explanation) = task.check_signature(&modules[0]) {
-        return Ok(Judgement::failed(Reason::Signature, explanation));
-    }
-    task.cases.sort_by_cached_key(Case::weight);
     let (sender, receiver) = mpsc::channel();
-    let (file_name, source) = (file_name.to_owned(), source.to_owned());
+    let [exercise, file_name, source] = [exercise, file_name, source].map(str::to_owned);
     std::thread::spawn(move || {
-        let mut warnings = Vec::new();
-        let verdict = run_cases(&task, &modules, (&file_name, &source), &mut warnings);
-        let warnings = warnings.iter().map(Finding::to_string).collect();
-        sender.send(Judgement { verdict, warnings })
+        sender.send(judge_modules(&exercise, &modules, &file_name, &source))
     });
     let too_slow = || {
         Judgement::failed(
@@ -55,10 +51,27 @@ pub fn judge(exercise: &str, file_name: &str, source: &str) -> Result<Judgement>
             "the kernel does far more work than this exercise needs: check its loops",
         )
     };
-    Ok(receiver.recv_timeout(PATIENCE).unwrap_or_else(|_| too_slow()))
+    receiver.recv_timeout(PATIENCE).unwrap_or_else(|_| Ok(too_slow()))
 }
 
-/// `modules` holds the unoptimised build, then the optimised one. `source` is a name and a text.
+/// `modules` holds the unoptimised build, then the optimised one.
+pub fn judge_modules(
+    exercise: &str,
+    modules: &[Module],
+    file_name: &str,
+    source: &str,
+) -> Result<Judgement> {
+    let mut task = catalogue::task(exercise)?;
+    if let Err(explanation) = task.check_signature(&modules[0]) {
+        return Ok(Judgement::failed(Reason::Signature, explanation));
+    }
+    task.cases.sort_by_cached_key(Case::weight);
+    let mut warnings = Vec::new();
+    let verdict = run_cases(&task, modules, (file_name, source), &mut warnings);
+    Ok(Judgement { verdict, warnings: warnings.iter().map(Finding::to_string).collect() })
+}
+
+/// `source` is a name and a text.
 fn run_cases(
     task: &Task,
     modules: &[Module],

@@ -270,8 +270,10 @@ impl<'a> Parser<'a> {
         }
         while self.eat("[") {
             let length = if self.peek() == "]" { 0 } else { self.integer()? };
-            variable.bytes =
-                variable.bytes.saturating_mul(length as usize).min(isize::MAX as usize >> 8);
+            let length = usize::try_from(length).unwrap_or(usize::MAX);
+            // Small enough to add to, yet too large to allocate, also where `usize` has 32 bits.
+            let most = (isize::MAX as usize >> 8).max(crate::card::MEMORY + 1);
+            variable.bytes = variable.bytes.saturating_mul(length).min(most);
             variable.is_array = true;
             self.expect("]")?;
         }

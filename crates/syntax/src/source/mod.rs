@@ -1,10 +1,12 @@
 //! CUDA C++ carried inside PTX comments, so that a report can quote it. A driver gets only the PTX.
 
 mod lines;
+mod text;
 
 use std::fmt::Write;
 
 pub use lines::{Passage, Place, Sources};
+pub use text::{MAX_SOURCE_BYTES, source_text};
 
 const FILE: &str = "//@file ";
 const LINE: &str = "//@line ";

@@ -31,10 +31,32 @@ struct Map<'a> {
     cell: i32,
 }
 
-pub fn add(view: &mut View, outcome: &Outcome, launch: &Launch, focus: Option<[u32; 2]>) {
+/// The map as letters, for a page to draw.
+pub struct ThreadMap {
+    pub title: String,
+    /// The x and y of the first letter.
+    pub corner: [u32; 2],
+    pub text: String,
+}
+
+pub fn thread_map(
+    outcome: &Outcome,
+    launch: &Launch,
+    focus: Option<[u32; 2]>,
+) -> Option<ThreadMap> {
+    let (map, title) = lay_out(outcome, launch, focus)?;
+    Some(ThreadMap { title, corner: [map.columns.start, map.rows.start], text: map.text() })
+}
+
+/// With its title. A launch in one dimension has none.
+fn lay_out<'a>(
+    outcome: &'a Outcome,
+    launch: &'a Launch,
+    focus: Option<[u32; 2]>,
+) -> Option<(Map<'a>, String)> {
     let [width, height, depth] = [0, 1, 2].map(|axis| launch.grid[axis] * launch.block[axis]);
     if height == 1 {
-        return;
+        return None;
     }
     // With no mistake to show, the far corner has the threads that the guards turn away.
     let centre = launch.thread(focus.map_or(width * height * depth - 1, |threads| threads[0]));
@@ -51,7 +73,11 @@ pub fn add(view: &mut View, outcome: &Outcome, launch: &Launch, focus: Option<[u
     if columns.len() < width as usize || rows.len() < height as usize {
         title += " (a part)";
     }
-    let map = Map { outcome, launch, focus, centre, columns, rows, cell };
+    Some((Map { outcome, launch, focus, centre, columns, rows, cell }, title))
+}
+
+pub fn add(view: &mut View, outcome: &Outcome, launch: &Launch, focus: Option<[u32; 2]>) {
+    let Some((map, title)) = lay_out(outcome, launch, focus) else { return };
     let key = "filled: touched memory · empty: did not · ×: went wrong · blue lines: blocks";
     view.drawing(
         &map.draw(&title),

@@ -2,15 +2,16 @@
 
 mod accesses;
 mod map;
+mod steps;
 
 use first_kernel_sim::{Launch, Outcome, Target};
 
 use crate::numbers::{commas, counted, listed};
-use crate::touches::{Touches, around, elements_in};
+use crate::touches::{Touches, Window, around, elements_in};
 use crate::view::View;
+pub use map::{ThreadMap, thread_map};
+pub use steps::{Step, steps};
 
-const ROWS: u32 = 16;
-const COLUMNS: i64 = 24;
 const LEGEND: &str = "R read · W write · B both · X out of bounds · ! race · ? not written";
 
 const BLOCK: &str = "#2b8cbe";
@@ -28,6 +29,27 @@ pub struct Buffer {
     pub is_output: bool,
 }
 
+/// The most that a picture shows.
+#[derive(Clone, Copy)]
+pub struct Size {
+    pub threads: u32,
+    pub elements: i64,
+}
+
+impl Default for Size {
+    fn default() -> Self {
+        Self { threads: 16, elements: 24 }
+    }
+}
+
+/// One buffer's picture, before it is drawn.
+pub struct Grid {
+    pub buffer: Buffer,
+    pub touches: Touches,
+    pub window: Window,
+    pub summary: String,
+}
+
 /// The threads of the first mistake: both sides of a race, or else one thread twice.
 pub fn culprits(outcome: &Outcome, launch: &Launch) -> Option<[u32; 2]> {
     let sites = &outcome.findings.first()?.sites;
@@ -39,31 +61,46 @@ pub fn add(
     view: &mut View,
     outcome: &Outcome,
     launch: Launch,
-    mut buffers: Vec<Buffer>,
+    buffers: Vec<Buffer>,
     focus: Option<[u32; 2]>,
 ) {
-    buffers.extend(shared_arrays(outcome));
-    let all: Vec<Touches> = buffers.iter().map(|buffer| touches(outcome, launch, buffer)).collect();
-    for (buffer, touches) in buffers.iter().zip(&all) {
-        view.paragraph(&summary(outcome, buffer, touches));
+    let grids = grids(outcome, launch, buffers, focus, Size::default());
+    for grid in &grids {
+        view.paragraph(&grid.summary);
     }
     map::add(view, outcome, &launch, focus);
+    for Grid { buffer, touches, window, summary } in &grids {
+        let drawing = accesses::draw(buffer, touches, window);
+        view.drawing(&drawing, summary, &touches.text_of(window, &buffer.name, |_| false));
+    }
+    if !grids.is_empty() {
+        view.add(&format!("<p style=\"font-size:.85em\">{LEGEND}</p>"), LEGEND);
+    }
+}
 
+/// What [`add`] draws for these buffers, and for the launch's shared arrays.
+pub fn grids(
+    outcome: &Outcome,
+    launch: Launch,
+    mut buffers: Vec<Buffer>,
+    focus: Option<[u32; 2]>,
+    size: Size,
+) -> Vec<Grid> {
+    buffers.extend(shared_arrays(outcome));
+    let all: Vec<Touches> = buffers.iter().map(|buffer| touches(outcome, launch, buffer)).collect();
     let gap = all.iter().find_map(|touches| Some((touches, touches.unwritten.first()?.start)));
     let by_gap = gap.map_or(0, |(touches, element)| touches.nearest_thread(element));
     let is_cut = outcome.trace.omitted > 0;
     let centres = focus.unwrap_or([if is_cut { 0 } else { by_gap }; 2]);
-    for (buffer, touches) in buffers.iter().zip(&all) {
-        let threads = rows(centres, &launch, buffer, touches.threads());
+    let mut grids = Vec::new();
+    for (buffer, touches) in buffers.into_iter().zip(all) {
+        let threads = rows(centres, size.threads, &launch, &buffer, touches.threads());
         let gap = touches.unwritten.first().filter(|_| focus.is_none() && !is_cut);
-        let window = touches.window(threads, COLUMNS, gap.map(|gap| gap.start));
-        let description = summary(outcome, buffer, touches);
-        let drawing = accesses::draw(buffer, touches, &window);
-        view.drawing(&drawing, &description, &touches.text_of(&window, &buffer.name, |_| false));
+        let window = touches.window(threads, size.elements, gap.map(|gap| gap.start));
+        let summary = summary(outcome, &buffer, &touches);
+        grids.push(Grid { buffer, touches, window, summary });
     }
-    if !buffers.is_empty() {
-        view.add(&format!("<p style=\"font-size:.85em\">{LEGEND}</p>"), LEGEND);
-    }
+    grids
 }
 
 fn shared_arrays(outcome: &Outcome) -> Vec<Buffer> {
@@ -99,18 +136,24 @@ fn touches(outcome: &Outcome, launch: Launch, buffer: &Buffer) -> Touches {
 }
 
 /// The threads to draw. Each block has its own shared array, so that picture keeps to one block.
-fn rows([first, second]: [u32; 2], launch: &Launch, buffer: &Buffer, threads: u32) -> Vec<u32> {
+fn rows(
+    [first, second]: [u32; 2],
+    most: u32,
+    launch: &Launch,
+    buffer: &Buffer,
+    threads: u32,
+) -> Vec<u32> {
     let mut all = 0..threads;
     if matches!(buffer.target, Target::Shared(_)) {
         let per_block: u32 = launch.block.iter().product();
         let start = first / per_block * per_block;
         all = start..start + per_block;
     }
-    if first.abs_diff(second) < ROWS / 2 || !all.contains(&second) {
-        return around(first, ROWS, all);
+    if first.abs_diff(second) < most / 2 || !all.contains(&second) {
+        return around(first, most, all);
     }
-    let mut rows = around(first.min(second), ROWS / 2, all.clone());
-    for thread in around(first.max(second), ROWS / 2, all) {
+    let mut rows = around(first.min(second), most / 2, all.clone());
+    for thread in around(first.max(second), most / 2, all) {
         if !rows.contains(&thread) {
             rows.push(thread);
         }
