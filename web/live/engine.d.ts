@@ -15,6 +15,10 @@ export interface Engine {
   judge(request: JudgeRequest, watch?: Watch): Promise<Judgement | Problem>;
   /** The kernel exercises, in order. This fetches a small list, and no WebAssembly. */
   exercises(): Promise<Exercise[] | Problem>;
+  /** The text of a file that runs with no compiler, by its path, such as `kernels/reduce.cu`. */
+  source(path: string): Promise<string | Problem>;
+  /** Whether this is no such file, and so would take the compiler. It fetches only that list. */
+  needsCompiler(source: string): Promise<boolean>;
   /** Ends the job under way, which resolves to the problem `stopped`. A download goes on. */
   stop(): void;
   /** The size of the compiler's download, and whether this page has it already. */
@@ -27,9 +31,8 @@ export interface RunRequest {
   /** What messages call the file, such as `vector_add.cu`. */
   file: string;
   /**
-   * The whole file. It needs no compiler if it is a file of `kernels/` with shipped PTX, or of
-   * `exercises/originals/`, or differs from one only in lines that hold nothing but a `//` comment.
-   * So launch lines can be added or changed, and `ANCHOR` lines left out.
+   * The whole file. It needs no compiler if it is in `kernels/` or `exercises/originals/`, or is a
+   * chapter's `data-file`, or differs from one only in lines that are blank or a `//` comment.
    */
   source: string;
   /** The most threads and elements that a picture shows. The default is 16 by 24. */
@@ -117,14 +120,14 @@ export interface Launch {
   /** Such as `add<<<2, 32>>>(random(64), output(64), 64)`. */
   text: string;
   kernel: string;
+  grid: [number, number, number];
+  block: [number, number, number];
   /** What `printf` wrote. */
   printed: string;
   findings: Finding[];
   warnings: Finding[];
   /** Null if the launch was cut short, as by an endless loop. */
   picture: Picture | null;
-  /** Why there is no picture, or null. */
-  note: string | null;
 }
 
 export interface Finding {
@@ -214,6 +217,8 @@ export interface Buffer {
   min: Value;
   max: Value;
   sum: Value;
+  /** A hash of all its numbers. */
+  digest: string;
   /** Its first 4,096 numbers. */
   values: Value[];
   /** Whether a launch wrote to it. */

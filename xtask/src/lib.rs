@@ -1,6 +1,7 @@
 //! Set-up, generation and checks for this repository. `cargo xtask --help` lists the tasks.
 
 pub mod bench;
+pub mod book;
 pub mod book_check;
 pub mod command;
 pub mod excerpts;
@@ -8,6 +9,7 @@ pub mod files;
 pub mod first_result;
 pub mod generate;
 pub mod jupyter;
+pub mod live;
 pub mod node;
 pub mod outputs;
 pub mod plots;

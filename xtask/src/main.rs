@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use clap::{Parser, ValueEnum};
 use xtask::jupyter::builds::{self, Builds};
-use xtask::{bench, command, generate, record, recordings, setup};
+use xtask::{bench, book, generate, live, record, recordings, setup};
 
 /// Tasks for the First Kernel repository. Each installs what it needs, outside the checkout.
 #[derive(Parser)]
@@ -24,6 +24,8 @@ enum Task {
         #[arg(long)]
         build: bool,
     },
+    /// Build only what runs kernels in the page, and add it to target/book
+    Live,
     /// Open the notebooks in JupyterLab
     Lab {
         /// Passed on to JupyterLab, such as --no-browser
@@ -56,6 +58,8 @@ enum Task {
     FirstResult,
     /// Time the simulator beside the first release's
     SimulatorSpeed,
+    /// Weigh and time the live book in headless Chromium
+    LiveSpeed,
     /// What Jupyter runs to start a notebook's kernel
     #[command(hide = true)]
     NotebookKernel { builds: PathBuf, evcxr: PathBuf, connection_file: PathBuf },
@@ -79,8 +83,10 @@ fn main() -> Result<()> {
         }
         Task::Setup { only: None } => setup::everything(),
         Task::Test { stages } => xtask::test::run(&stages),
-        Task::Book { build: true } => command::run(setup::mdbook()?.arg("build")),
-        Task::Book { build: false } => command::run(setup::mdbook()?.args(["serve", "--open"])),
+        Task::Book { build: true } => book::build(),
+        Task::Book { build: false } => book::serve(),
+        Task::Live => live::build().and_then(|()| live::add_to_book()),
+        Task::LiveSpeed => live::speed(),
         Task::Lab { options } => xtask::jupyter::lab(&options),
         Task::Generate { check, only } => generate::run(&generate::Generator { check, only }),
         Task::Record { check: true, .. } => recordings::check(),

@@ -1,4 +1,5 @@
-//! The JavaScript linters and the browser driver. They live in the cache, linked into the checkout.
+//! The npm packages: the editor, clang, the linters and the browser driver. They live
+//! in the cache, linked into the checkout.
 
 use std::fs;
 use std::path::Path;
@@ -14,8 +15,9 @@ const MANIFESTS: [&str; 3] = ["package.json", "package-lock.json", ".npmrc"];
 
 /// `npm run SCRIPT`, with the packages installed.
 pub fn script(name: &str) -> Result<Command> {
-    command::stdout(npm().arg("--version"))
-        .context("the browser tests and JavaScript lints need Node.js 20.19 or later, with npm")?;
+    command::stdout(npm().arg("--version")).context(
+        "the live book, its tests and the JavaScript lints need Node.js 20.19 or later, with npm",
+    )?;
     let version = files::hash(&MANIFESTS.map(|file| format!("{FOLDER}/{file}")))?;
     let is_complete = |folder: &Path| folder.join("node_modules").is_dir();
     let folder = cache::install(&format!("node-{}", &version[..12]), is_complete, install)?;

@@ -3,12 +3,14 @@
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use first_kernel_program::tools::cache;
 use first_kernel_program::tools::python::python;
 use first_kernel_program::tools::{self, Tool};
 
 use crate::command;
+
+pub const HAS_NVRTC: bool = !cfg!(target_os = "macos");
 
 /// These read the standard library's source whenever a notebook starts, which takes them a minute
 /// unless they are optimised.
@@ -29,7 +31,7 @@ const EVCXRS_HOT_CRATES: [&str; 12] = [
 
 /// What a reader needs for the book, the notebooks and edited kernels.
 pub fn everything() -> Result<()> {
-    if !cfg!(target_os = "macos") {
+    if HAS_NVRTC {
         nvrtc()?;
     }
     mdbook()?;
@@ -40,6 +42,22 @@ pub fn everything() -> Result<()> {
 
 pub fn nvrtc() -> Result<PathBuf> {
     first_kernel_program::nvrtc::set_up()
+}
+
+/// Adds the standard library's source to the toolchain.
+pub fn rust_sources() -> Result<()> {
+    if toolchain_has("src/rust/library") {
+        return Ok(());
+    }
+    command::run(command::new("rustup").args(["component", "add", "rust-src"]))
+        .context("this needs rust-src; without rustup, install your system's package of that name")
+}
+
+/// Whether the toolchain has this folder in its `lib/rustlib`.
+pub fn toolchain_has(folder: &str) -> bool {
+    let sysroot =
+        command::stdout(command::new("rustc").args(["--print", "sysroot"])).unwrap_or_default();
+    Path::new(&sysroot).join("lib/rustlib").join(folder).is_dir()
 }
 
 /// `mdbook`, with its quiz preprocessor on the path.

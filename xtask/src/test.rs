@@ -8,9 +8,8 @@ use first_kernel_program::nvrtc::NONE_FOR_MACOS;
 use first_kernel_program::tools;
 
 use crate::command::{self, cargo};
-use crate::{files, generate, jupyter, node, setup};
-
-const HAS_NVRTC: bool = !cfg!(target_os = "macos");
+use crate::setup::{self, HAS_NVRTC};
+use crate::{files, generate, jupyter, live, node};
 
 #[derive(Clone, Copy, Debug, PartialEq, ValueEnum)]
 pub enum Stage {
@@ -20,7 +19,7 @@ pub enum Stage {
     Rust,
     /// That PTX, outputs, tables and plots are up to date
     Generated,
-    /// Build the book, and drive it in headless Chromium
+    /// Build the live book, and drive it in headless Chromium
     Browser,
     /// Run the notebooks through evcxr
     Notebooks,
@@ -68,7 +67,12 @@ impl Stage {
             }
             Self::Browser => {
                 command::run(setup::mdbook()?.arg("build"))?;
-                command::run(&mut node::script("test")?)
+                live::build()?;
+                live::add_to_book()?;
+                // Some tests hold the page to the command.
+                command::run(
+                    node::script("test")?.env("FIRST_KERNEL", command::build(None, false)?),
+                )
             }
             Self::Notebooks => {
                 setup::nvrtc()?;

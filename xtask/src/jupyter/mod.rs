@@ -7,7 +7,7 @@ use std::path::Path;
 use std::process::Command;
 use std::thread;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use first_kernel_program::tools::{EVCXR, JUPYTERLAB, cache};
 use serde_json::{Value, json};
 
@@ -70,7 +70,8 @@ impl BuildAhead {
 
 /// A Python whose Jupyter has our Rust kernel, and reads and changes none of the user's settings.
 pub fn python() -> Result<Command> {
-    add_rust_sources()?;
+    // evcxr does not start without it.
+    setup::rust_sources()?;
     let requirement = format!("{}=={}", JUPYTERLAB.name, JUPYTERLAB.version);
     // Side by side: pip mostly waits for the network, and cargo begins with a download too.
     let (evcxr, python) = thread::scope(|scope| {
@@ -97,16 +98,4 @@ fn register(evcxr: &Path, builds: &Builds, data: &Path) -> Result<()> {
     let xtask = std::env::current_exe()?;
     spec["argv"] = json!([xtask, "notebook-kernel", builds.folder, evcxr, "{connection_file}"]);
     Ok(fs::write(file, spec.to_string())?)
-}
-
-/// evcxr does not start without the standard library's source.
-fn add_rust_sources() -> Result<()> {
-    let sysroot =
-        command::stdout(command::new("rustc").args(["--print", "sysroot"])).unwrap_or_default();
-    if Path::new(&sysroot).join("lib/rustlib/src/rust/library").is_dir() {
-        return Ok(());
-    }
-    command::run(command::new("rustup").args(["component", "add", "rust-src"])).context(
-        "the notebooks need rust-src; without rustup, install your system's package of that name",
-    )
 }

@@ -1,0 +1,141 @@
+// Takes one job at a time between the simulator and the compiler.
+import { Compiler } from "./compiler.js";
+import { downloadJson, once } from "./downloads.js";
+import { crashed, notAvailable, notBuilt, outOfMemory, problemOf, stopped, tooBig } from "./problems.js";
+import { Shipped } from "./shipped.js";
+import { Simulator } from "./simulator.js";
+
+/**
+ * @typedef {import("../engine.js").Engine} Contract
+ * @typedef {import("../engine.js").Watch} Watch
+ */
+
+const MOST_SOURCE_BYTES = 1 << 20;
+
+/** @implements {Contract} */
+export class Engine {
+  #simulator;
+  #compiler;
+  #shipped;
+  #exercises;
+  #job = new AbortController();
+
+  /** @param {URL} site the folder that holds the engine's files */
+  constructor(site) {
+    this.#simulator = new Simulator(site);
+    this.#compiler = new Compiler(site);
+    this.#shipped = new Shipped(site);
+    this.#exercises = once(() => downloadJson(new URL("exercises.json", site), "The exercises"));
+  }
+
+  /** @type {Contract["run"]} */
+  run({ file, source, picture }, watch = () => {}) {
+    const job = this.#start({ type: "run", file, picture }, source, watch);
+    return job.catch((error) => problemOf(error, `first-kernel run ${asWord(file)}`));
+  }
+
+  /** @type {Contract["judge"]} */
+  judge({ exercise, source }, watch = () => {}) {
+    const job = this.#start({ type: "judge", exercise }, source, watch);
+    return job.catch((error) => problemOf(error, `first-kernel check ${asWord(exercise)}`));
+  }
+
+  /** @type {Contract["exercises"]} */
+  exercises() {
+    return this.#exercises().catch(problemOf);
+  }
+
+  /** @type {Contract["source"]} */
+  async source(path) {
+    try {
+      const files = await this.#shipped.files();
+      return files.find((file) => file.path === path)?.source ?? problemOf(notBuilt());
+    } catch (error) {
+      return problemOf(error);
+    }
+  }
+
+  /** @type {Contract["needsCompiler"]} */
+  async needsCompiler(source) {
+    // Without the list, the run will fail before it wants a compiler, and say why.
+    const file = await this.#shipped.find(source).catch(() => null);
+    return file === undefined;
+  }
+
+  stop() {
+    this.#job.abort(stopped());
+  }
+
+  /** @type {Contract["compiler"]} */
+  async compiler() {
+    try {
+      const { bytes } = await this.#compiler.listing();
+      return { bytes, isLoaded: this.#compiler.isLoaded };
+    } catch (error) {
+      return problemOf(error);
+    }
+  }
+
+  /** @type {Contract["loadCompiler"]} */
+  loadCompiler(watch = () => {}) {
+    return this.#compiler.load(watch).then(() => null, problemOf);
+  }
+
+  /**
+   * A stopped job ends at once, even if it is waiting for a download, and says no more.
+   *
+   * @param {object} task
+   * @param {string} source
+   * @param {Watch} watch
+   */
+  #start(task, source, watch) {
+    this.stop();
+    this.#job = new AbortController();
+    const { signal } = this.#job;
+    /** @type {Watch} */
+    const tell = (progress) => signal.aborted || watch(progress);
+    return new Promise((resolve, reject) => {
+      signal.addEventListener("abort", () => reject(signal.reason));
+      this.#carryOut(task, source, signal, tell).then(resolve, reject);
+    });
+  }
+
+  /**
+   * @param {object} task
+   * @param {string} source
+   * @param {AbortSignal} signal
+   * @param {Watch} watch
+   */
+  async #carryOut(task, source, signal, watch) {
+    if (new Blob([source]).size > MOST_SOURCE_BYTES) throw tooBig();
+    watch({ stage: "starting" });
+    const [shipped] = await Promise.all([this.#shipped.buildsFor(source), this.#simulator.load()]);
+    const outputs = [];
+    for (;;) {
+      if (shipped || outputs.length > 0) watch({ stage: "running" });
+      const answer = await this.#simulator.ask({ task, source, shipped, outputs }, signal);
+      switch (answer.type) {
+        case "job":
+          outputs.push(await this.#compiler.compile(answer, signal, watch));
+          break;
+        case "not-available":
+          throw notAvailable(answer.reason, answer.line);
+        case "out-of-memory":
+          throw outOfMemory();
+        case "fault":
+          throw crashed(answer.reason);
+        default:
+          return answer;
+      }
+    }
+  }
+}
+
+/**
+ * A name that any shell takes as one plain word.
+ *
+ * @param {string} name
+ */
+function asWord(name) {
+  return name.replace(/[^\w.-]|^-/g, "_");
+}

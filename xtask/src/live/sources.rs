@@ -1,0 +1,96 @@
+//! The kernels and exercises that the page runs with no compiler, and their PTX.
+
+use std::collections::BTreeSet;
+
+use anyhow::Result;
+use first_kernel_program::nvrtc::{DEFAULT_TARGET, Nvrtc};
+use first_kernel_program::{Error, shipped};
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+
+use crate::files;
+use crate::setup::{self, HAS_NVRTC};
+
+const ORIGINALS: &str = "exercises/originals";
+
+#[derive(Deserialize)]
+struct Manifest {
+    exercise: Vec<Exercise>,
+}
+
+#[derive(Deserialize, Serialize)]
+struct Exercise {
+    name: String,
+    file: String,
+    chapter: u32,
+    title: String,
+    hints: Vec<String>,
+    #[serde(skip_deserializing)]
+    original: String,
+}
+
+#[derive(Serialize)]
+struct Builds {
+    optimised: String,
+    /// The judge runs an exercise both ways.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    unoptimised: Option<String>,
+}
+
+pub fn write(site: &str) -> Result<()> {
+    let nvrtc = if HAS_NVRTC { Some(Nvrtc::load(&setup::nvrtc()?)?) } else { None };
+    let mut listed = Vec::new();
+    for path in paths()? {
+        let source = files::read(&path)?;
+        let mut ptx = None;
+        if let Some(builds) = builds(nvrtc.as_ref(), &path, &source)? {
+            let text = serde_json::to_string(&builds)?;
+            // A browser's cache then never pairs it with another version of the source.
+            let name = format!("ptx/{}-{}.json", files::stem(&path), &files::sha256(&text)[..8]);
+            files::write(&format!("{site}/{name}"), &text)?;
+            ptx = Some(name);
+        }
+        listed.push(json!({ "path": path, "source": source, "ptx": ptx }));
+    }
+    files::write(&format!("{site}/sources.json"), &serde_json::to_string(&listed)?)?;
+    files::write(&format!("{site}/exercises.json"), &serde_json::to_string(&exercises()?)?)
+}
+
+/// The exercises come first, so that the page finds both builds for code that a kernel has too.
+fn paths() -> Result<Vec<String>> {
+    let mut others = BTreeSet::from_iter(files::under("kernels", ".cu"));
+    for chapter in files::under("book", ".md") {
+        for attribute in files::read(&chapter)?.split("data-file=\"").skip(1) {
+            others.extend(attribute.split('"').next().map(String::from));
+        }
+    }
+    others.retain(|path| !path.starts_with(ORIGINALS));
+    Ok(files::under(ORIGINALS, ".cu").into_iter().chain(others).collect())
+}
+
+/// `None` leaves the file to the page's compiler, which also says what is wrong with it.
+fn builds(nvrtc: Option<&Nvrtc>, path: &str, source: &str) -> Result<Option<Builds>> {
+    let committed = files::read(&files::ptx_of(path)).unwrap_or_default();
+    let is_exercise = path.starts_with(ORIGINALS);
+    if let Some(ptx) = shipped::made_from(&committed, source).filter(|_| !is_exercise) {
+        return Ok(Some(Builds { optimised: ptx.into(), unoptimised: None }));
+    }
+    let Some(nvrtc) = nvrtc else { return Ok(None) };
+    let compile = |option| match nvrtc.compile(path, source, DEFAULT_TARGET, &[option]) {
+        Ok(compiled) => Ok(Some(compiled.ptx)),
+        Err(Error::Source(_)) => Ok(None),
+        Err(error) => Err(error),
+    };
+    let unoptimised = if is_exercise { compile("-G")? } else { None };
+    Ok(compile("-lineinfo")?.map(|optimised| Builds { optimised, unoptimised }))
+}
+
+fn exercises() -> Result<Vec<Exercise>> {
+    let manifest: Manifest = toml::from_str(&files::read("exercises/exercises.toml")?)?;
+    let mut exercises = manifest.exercise;
+    exercises.retain(|exercise| exercise.file.ends_with(".cu"));
+    for exercise in &mut exercises {
+        exercise.original = files::read(&format!("{ORIGINALS}/{}", exercise.file))?;
+    }
+    Ok(exercises)
+}
