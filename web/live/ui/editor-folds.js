@@ -20,6 +20,7 @@ export const folding = codeFolding({
 
 /** Fewer lines than this are not worth a button. */
 const LEAST_LINES = 4;
+const CONTEXT_LINES = 2;
 
 /**
  * A part that the reader has changed stays in sight.
@@ -39,12 +40,20 @@ export function foldAround(view, { above, below }) {
   view.dispatch({ effects, selection: { anchor } });
 }
 
-/** @type {(view: EditorView, lines: number[]) => void} */
+/**
+ * Brings each of these lines into sight, with a few around it.
+ * @type {(view: EditorView, lines: number[]) => void}
+ */
 export function unfoldLines(view, lines) {
+  const { doc } = view.state;
   for (const number of lines) {
-    const line = view.state.doc.line(number);
+    const line = doc.line(number);
+    const start = doc.line(Math.max(1, number - CONTEXT_LINES)).from;
+    const end = doc.line(Math.min(doc.lines, number + CONTEXT_LINES)).to;
     foldedRanges(view.state).between(line.from, line.to, (from, to) => {
-      view.dispatch({ effects: unfoldEffect.of({ from, to }) });
+      const sides = [{ from, to: start - 1 }, { from: end + 1, to }];
+      const stillHidden = sides.filter((side) => side.from < side.to && isLong(doc.sliceString(side.from, side.to)));
+      view.dispatch({ effects: [unfoldEffect.of({ from, to }), ...stillHidden.map((side) => foldEffect.of(side))] });
     });
   }
 }

@@ -31,7 +31,7 @@ function pictureView({ grids, steps, map, remarks }, lines) {
     const grid = grids[chosen];
     if (!grid) return;
     const marks = step === 0 ? grid.marks : grid.steps[step - 1];
-    const part = grid.isWhole ? "" : " This is a part of the launch.";
+    const part = grid.isWhole ? "" : " Only a part is drawn.";
     const scrolled = drawing.querySelector(".scroller")?.scrollLeft ?? 0;
     fill(drawing, gridTable(grid, marks), keyTo(grid), make("p", "remark", ...sentence(grid.summary + part)));
     drawing.querySelector(".scroller")?.scrollTo(scrolled, 0);
@@ -56,7 +56,7 @@ function pictureView({ grids, steps, map, remarks }, lines) {
     grids.length > 0 && steps.length > 1 ? control : null,
     drawing,
     code,
-    ...remarks.map((remark) => make("p", "remark", ...sentence(remark))),
+    remarks.length > 0 ? make("p", "remark", ...sentence(remarks.join(" "))) : null,
     map && mapView(map),
   );
 }
@@ -109,7 +109,7 @@ function stepper(count, go) {
 
 /** @type {(step: number, count: number) => string} */
 function stepName(step, count) {
-  if (step === 0) return `All ${count} steps. Barriers divide them.`;
+  if (step === 0) return `The whole launch. Barriers divide it into ${count} steps.`;
   if (step === 1) return `Step 1 of ${count}: up to the first barrier`;
   if (step === count) return `Step ${step} of ${count}: after barrier ${step - 1}`;
   return `Step ${step} of ${count}: from barrier ${step - 1} to barrier ${step}`;

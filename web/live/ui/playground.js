@@ -23,6 +23,7 @@ const LINK_KEY = "playground link ";
 const FILE = "kernel.cu";
 const READY = "Press Run, or Ctrl+Enter in the editor.";
 const FROM_LINK = "This kernel came in a link. It runs only when you press Run.";
+const EDITED_LINK = "This kernel came in a link, and has your edits. Reset brings back the link's.";
 const BAD_LINK = "The link is damaged or cut short, so its kernel could not be opened. This is the one that you had before.";
 
 /** @type {(engine: Engine, host: HTMLElement) => Promise<void>} */
@@ -52,8 +53,12 @@ export async function startPlayground(engine, host) {
       return;
     }
     const source = await sourceIn(location.hash);
-    if (source === null) open(last, BAD_LINK);
-    else open(linkStart(LINK_KEY + checksum(source), source), FROM_LINK);
+    if (source === null) {
+      open(last, BAD_LINK);
+      return;
+    }
+    const key = LINK_KEY + checksum(source);
+    open(linkStart(key, source), store.read(key).source === undefined ? FROM_LINK : EDITED_LINK);
   }
 
   menu.addEventListener("change", () => {

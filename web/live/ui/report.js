@@ -1,22 +1,26 @@
 // Text that the engine laid out for a fixed-width font, coloured as a terminal would colour it.
 import { make } from "./dom.js";
 
-/** @type {[RegExp, string][]} */
-const STYLES = [
-  [/^(\S+: )?(fatal )?(error|warning)\b/, "title"],
-  [/^\s*\|\s*[\^~-]/, "pointer"],
-  [/^\s*= help:/, "help"],
-];
+const TITLE = /^(\S+: )?(fatal )?(error|warning)\b/;
+/** The margin of a line in a report, such as ` 12 |` or `  = help:`, and the rest. */
+const MARGIN = /^(\s*\d*\s\||\s*= \w+:|)(.*)$/s;
 /** Past this, a browser would take longer to lay the text out than the kernel took to run. */
 const MOST_LINES = 2000;
 
 /** @type {(text: string, tone: "wrong" | "warning") => HTMLElement} */
 export function report(text, tone) {
-  const lines = shortened(text).map((line) => {
-    const style = STYLES.find(([pattern]) => pattern.test(line))?.[1] ?? "";
-    return make("span", style, `${line}\n`);
-  });
-  return terminal(`report is-${tone}`, "Report", ...lines);
+  return terminal(`report is-${tone}`, "Report", ...shortened(text).map(reportLine));
+}
+
+/** @param {string} line */
+function reportLine(line) {
+  if (TITLE.test(line)) return make("span", "", make("strong", "", line), "\n");
+  const [, margin, rest] = line.match(MARGIN) ?? [];
+  const isPointer = margin.endsWith("|") && !/\d/.test(margin);
+  const node = make("span", "", make("span", "margin", margin), isPointer ? make("strong", "", rest) : rest, "\n");
+  // A long line wraps clear of its margin.
+  node.style.setProperty("--margin", `${margin ? margin.length + 1 : 0}ch`);
+  return node;
 }
 
 /** @type {(name: string, text: string) => HTMLElement} */

@@ -5,7 +5,7 @@ import { picturesView } from "./picture.js";
 import { plainText, report, terminal } from "./report.js";
 import { loadStyles } from "./styles.js";
 
-/** @import { Compilation, Finding, Judgement, Profile, RunResult } from "../engine.js" */
+/** @import { Compilation, Finding, Judgement, RunResult } from "../engine.js" */
 /** @import { Mark, Shown } from "./outcome.js" */
 
 await loadStyles("result.css");
@@ -47,7 +47,7 @@ function describeRun(run, file, openParts) {
   }
   if (run.buffers.length > 0) addPart("buffers", "Buffers", "what they hold afterwards", buffersView(run.buffers));
   if (drawn.length > 0) addPart("picture", "Picture", "which thread touched which element", picturesView(drawn, file));
-  if (run.profiles.length > 0) addPart("profile", "Profile", profileSummary(run.profiles), profilesView(run.profiles));
+  if (run.profiles.length > 0) addPart("profile", "Profile", "what each line costs", profilesView(run));
 
   if (run.verdict !== "clean") return { tone: faultTone, headline: faultHeadline(run, findings), details, marks };
   return { tone: warnings.length > 0 ? "warning" : "right", headline: run.conclusion ?? "", details, marks };
@@ -110,18 +110,13 @@ function foldingPart(name, summary, view, openParts) {
   return part;
 }
 
-/** @param {Profile[]} profiles */
-function profileSummary(profiles) {
-  const kinds = new Set(profiles.flatMap(({ advice }) => advice.map(({ kind }) => kind.replaceAll("-", " "))));
-  return kinds.size > 0 ? [...kinds].join(", ") : "what each line costs";
-}
-
-/** @param {Profile[]} profiles */
-function profilesView(profiles) {
+/** @param {RunResult} run */
+function profilesView({ profiles, compilation }) {
   const views = profiles.map(({ kernel, rows }) => {
     const lines = rows.map(({ text, isCostly }) => make("span", isCostly ? "costly" : "", `${text}\n`));
     return terminal("profile", `Profile of ${kernel}`, ...lines);
   });
-  const caution = "These are counts, and not times. The page's compiler is clang, so after an edit they may differ a little from those of `first-kernel run`.";
-  return make("div", "", ...views, make("p", "remark", ...sentence(caution)));
+  if (compilation.by === "shipped") return make("div", "", ...views);
+  const caution = "The page compiled this with clang. NVIDIA's compiler may arrange it differently, and so give other counts.";
+  return make("div", "", ...views, make("p", "remark", caution));
 }
