@@ -27,6 +27,8 @@ jobs:
       - run: cargo xtask test
         env:
           CHROMIUM: /usr/bin/google-chrome
+      - name: Refuse to publish a book that is not live, or lacks the licences of its parts
+        run: test -s target/book/live/engine.wasm && test -s target/book/live/licences.txt
       - uses: actions/upload-pages-artifact@v4
         with:
           path: target/book

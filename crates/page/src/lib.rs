@@ -6,7 +6,6 @@
 
 mod buffers;
 mod compile;
-#[cfg(target_family = "wasm")]
 mod exports;
 mod judge;
 mod launches;

@@ -39,13 +39,18 @@ export async function download(url, what, onPiece = () => {}) {
  * @returns {Promise<any>}
  */
 export async function downloadJson(url, what) {
-  const text = await (await download(url, what)).text();
+  const file = await download(url, what);
   try {
-    return JSON.parse(text);
+    return await new Response(url.pathname.endsWith(".packed") ? unpack(file) : file).json();
   } catch {
     // Such as a hotel's page for logging in.
     throw downloadFailed(what);
   }
+}
+
+/** @param {Blob} file gzipped */
+export function unpack(file) {
+  return file.stream().pipeThrough(new DecompressionStream("gzip"));
 }
 
 /**

@@ -25,7 +25,7 @@ export class Engine {
     this.#simulator = new Simulator(site);
     this.#compiler = new Compiler(site);
     this.#shipped = new Shipped(site);
-    this.#exercises = once(() => downloadJson(new URL("exercises.json", site), "The exercises"));
+    this.#exercises = once(() => downloadJson(new URL("exercises.json.packed", site), "The exercises"));
   }
 
   /** @type {Contract["run"]} */
@@ -93,7 +93,9 @@ export class Engine {
     this.#job = new AbortController();
     const { signal } = this.#job;
     /** @type {Watch} */
-    const tell = (progress) => signal.aborted || watch(progress);
+    const tell = (progress) => {
+      if (!signal.aborted) watch(progress);
+    };
     return new Promise((resolve, reject) => {
       signal.addEventListener("abort", () => reject(signal.reason));
       this.#carryOut(task, source, signal, tell).then(resolve, reject);

@@ -15,7 +15,7 @@ export class Shipped {
   #builds = new Map();
 
   /** @type {() => Promise<File[]>} */
-  files = once(() => downloadJson(new URL("sources.json", this.#site), NAME));
+  files = once(() => downloadJson(new URL("sources.json.packed", this.#site), NAME));
 
   /** @param {URL} site */
   constructor(site) {

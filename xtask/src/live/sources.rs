@@ -1,10 +1,14 @@
 //! The kernels and exercises that the page runs with no compiler, and their PTX.
 
 use std::collections::BTreeSet;
+use std::fs;
+use std::io::Write;
 
 use anyhow::Result;
 use first_kernel_program::nvrtc::{DEFAULT_TARGET, Nvrtc};
 use first_kernel_program::{Error, shipped};
+use flate2::Compression;
+use flate2::write::GzEncoder;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
@@ -52,8 +56,15 @@ pub fn write(site: &str) -> Result<()> {
         }
         listed.push(json!({ "path": path, "source": source, "ptx": ptx }));
     }
-    files::write(&format!("{site}/sources.json"), &serde_json::to_string(&listed)?)?;
-    files::write(&format!("{site}/exercises.json"), &serde_json::to_string(&exercises()?)?)
+    write_packed(&format!("{site}/sources.json.packed"), &listed)?;
+    write_packed(&format!("{site}/exercises.json.packed"), &exercises()?)
+}
+
+/// Gzipped, because a server may not do that.
+fn write_packed(path: &str, list: &impl Serialize) -> Result<()> {
+    let mut packer = GzEncoder::new(Vec::new(), Compression::best());
+    packer.write_all(&serde_json::to_vec(list)?)?;
+    Ok(fs::write(files::root().join(path), packer.finish()?)?)
 }
 
 /// The exercises come first, so that the page finds both builds for code that a kernel has too.
@@ -70,18 +81,18 @@ fn paths() -> Result<Vec<String>> {
 
 /// `None` leaves the file to the page's compiler, which also says what is wrong with it.
 fn builds(nvrtc: Option<&Nvrtc>, path: &str, source: &str) -> Result<Option<Builds>> {
-    let committed = files::read(&files::ptx_of(path)).unwrap_or_default();
-    let is_exercise = path.starts_with(ORIGINALS);
-    if let Some(ptx) = shipped::made_from(&committed, source).filter(|_| !is_exercise) {
-        return Ok(Some(Builds { optimised: ptx.into(), unoptimised: None }));
-    }
-    let Some(nvrtc) = nvrtc else { return Ok(None) };
+    let Some(nvrtc) = nvrtc else {
+        let committed = files::read(&files::ptx_of(path)).unwrap_or_default();
+        let ptx = shipped::made_from(&committed, source);
+        return Ok(ptx.map(|ptx| Builds { optimised: ptx.into(), unoptimised: None }));
+    };
+    // As `run` compiles it. The committed PTX is for an older card, and its counts differ a little.
     let compile = |option| match nvrtc.compile(path, source, DEFAULT_TARGET, &[option]) {
         Ok(compiled) => Ok(Some(compiled.ptx)),
         Err(Error::Source(_)) => Ok(None),
         Err(error) => Err(error),
     };
-    let unoptimised = if is_exercise { compile("-G")? } else { None };
+    let unoptimised = if path.starts_with(ORIGINALS) { compile("-G")? } else { None };
     Ok(compile("-lineinfo")?.map(|optimised| Builds { optimised, unoptimised }))
 }
 
