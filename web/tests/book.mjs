@@ -1,13 +1,15 @@
 // Serves the built book on loopback, and opens its pages in headless Chromium.
 // BOOK_DIR names the build (default target/book). CHROMIUM names the browser (default: on PATH).
-// FIREFOX, the path of an ordinary Firefox, runs a test in that instead.
+// FIREFOX, the path of an ordinary Firefox, runs a test in that instead. Firefox ESR 153 needs
+// playwright-core 1.60: the pinned one sends it a command that it lacks.
 import assert from "node:assert/strict";
 import { once } from "node:events";
 import { existsSync, readFileSync } from "node:fs";
-import { readFile } from "node:fs/promises";
+import { mkdir, readdir, readFile, rm } from "node:fs/promises";
 import { createServer } from "node:http";
 import path from "node:path";
 import { after, before } from "node:test";
+import { setTimeout as pause } from "node:timers/promises";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { chromium, firefox } from "playwright-core";
 
@@ -16,6 +18,7 @@ export const PHONE = { viewport: { width: 360, height: 740 }, hasTouch: true };
 
 const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 const BOOK_DIR = path.resolve(ROOT, process.env.BOOK_DIR || "target/book");
+const FIREFOX_DOWNLOADS = path.join(ROOT, "target/firefox-downloads");
 const BROWSERS = ["chromium", "chromium-browser", "google-chrome", "chrome.exe"];
 const TYPES = {
   ".html": "text/html",
@@ -104,6 +107,21 @@ export async function leaveAndGoBack(page) {
   await page.evaluate(() => new Promise((done) => setTimeout(done, 200)));
 }
 
+/** The name and text of the file that `act` makes the page save. */
+export async function downloadedBy(page, act) {
+  if (!process.env.FIREFOX) {
+    const [download] = await Promise.all([page.waitForEvent("download"), act()]);
+    return { name: download.suggestedFilename(), text: await readFile(await download.path(), "utf8") };
+  }
+  // Firefox saves a blob without telling Playwright.
+  await rm(FIREFOX_DOWNLOADS, { recursive: true, force: true });
+  await mkdir(FIREFOX_DOWNLOADS, { recursive: true });
+  await act();
+  await pause(3000);
+  const [name] = await readdir(FIREFOX_DOWNLOADS);
+  return { name, text: await readFile(path.join(FIREFOX_DOWNLOADS, name), "utf8") };
+}
+
 async function watch(page, base) {
   const complaints = [];
   page.on("pageerror", (error) => complaints.push(`uncaught: ${error.message}`));
@@ -134,7 +152,7 @@ async function serve(request, response) {
 
 function launchBrowser() {
   const executablePath = process.env.FIREFOX;
-  if (executablePath) return firefox.launch({ channel: "moz-firefox", executablePath });
+  if (executablePath) return firefox.launch({ channel: "moz-firefox", executablePath, downloadsPath: FIREFOX_DOWNLOADS });
   return chromium.launch({ executablePath: findChromium() });
 }
 

@@ -51,7 +51,8 @@ export async function retype(cell, old, replacement) {
 export async function replaceAll(cell, text) {
   await editorOf(cell).click();
   await cell.page().keyboard.press("ControlOrMeta+a");
-  await cell.page().keyboard.insertText(text);
+  // Playwright would type it key by key in Firefox, and the editor would indent each line again.
+  await cell.page().evaluate((pasted) => document.execCommand("insertText", false, pasted), text);
 }
 
 export function valuesOf(cell, name) {

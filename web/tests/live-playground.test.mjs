@@ -1,9 +1,8 @@
 // playground.html: examples, links and downloads.
 import assert from "node:assert/strict";
-import { readFile } from "node:fs/promises";
 import { test } from "node:test";
 import { gzipSync } from "node:zlib";
-import { assertNoSidewaysScroll, openBook, PHONE, source } from "./book.mjs";
+import { assertNoSidewaysScroll, downloadedBy, openBook, PHONE, source } from "./book.mjs";
 import { cellOf, editorOf, press, replaceAll, run, textOf, verdictOf } from "./cells.mjs";
 
 const visit = openBook();
@@ -96,9 +95,8 @@ test("Download gives the file as it stands, with its launch line", () =>
   visit(linkTo(`\ufeff${OWN.replaceAll("\n", "\r\n")}`), {}, async (page) => {
     const cell = await cellOf(page);
     await editorOf(cell).waitFor();
-    const [download] = await Promise.all([page.waitForEvent("download"), press(cell, "Download")]);
-    assert.equal(download.suggestedFilename(), "kernel.cu");
-    assert.equal(await readFile(await download.path(), "utf8"), `${OWN}\n`);
+    const file = await downloadedBy(page, () => press(cell, "Download"));
+    assert.deepEqual(file, { name: "kernel.cu", text: `${OWN}\n` });
   }));
 
 /** Runs in the page. */

@@ -1,8 +1,7 @@
 // A reader's work is not lost. The edits here are to comments, so no test waits for the compiler.
 import assert from "node:assert/strict";
-import { readFile } from "node:fs/promises";
 import { test } from "node:test";
-import { openBook } from "./book.mjs";
+import { downloadedBy, openBook } from "./book.mjs";
 import { cellOf, press, retype, run, textOf } from "./cells.mjs";
 
 const visit = openBook();
@@ -19,8 +18,8 @@ function stored(page, key) {
 }
 
 async function exportFrom(within, page) {
-  const [download] = await Promise.all([page.waitForEvent("download"), press(within, "Export my work")]);
-  return readFile(await download.path(), "utf8");
+  const { text } = await downloadedBy(page, () => press(within, "Export my work"));
+  return text;
 }
 
 async function importInto(page, text) {

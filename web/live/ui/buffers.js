@@ -84,7 +84,7 @@ function rowsView(buffer, width) {
 function element({ values, fields, type }, index) {
   const numbers = values.slice(index * fields, (index + 1) * fields);
   const isReal = /float|double|half/.test(type);
-  const box = make("span", "box", numbers.map((value) => written(value, isReal)).join(", "));
+  const box = make("span", isReal ? "box" : "box is-whole", numbers.map((value) => written(value, isReal)).join(", "));
   if (numbers.includes(null)) {
     box.classList.add("is-unwritten");
     box.title = "never written";

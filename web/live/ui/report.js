@@ -17,7 +17,7 @@ function reportLine(line) {
   if (TITLE.test(line)) return make("span", "", make("strong", "", line), "\n");
   const [, margin, rest] = line.match(MARGIN) ?? [];
   const isPointer = margin.endsWith("|") && !/\d/.test(margin);
-  const node = make("span", "", make("span", "margin", margin), isPointer ? make("strong", "", rest) : rest, "\n");
+  const node = make("span", margin.endsWith("|") ? "quoted" : "", make("span", "margin", margin), isPointer ? make("strong", "", rest) : rest, "\n");
   // A long line wraps clear of its margin.
   node.style.setProperty("--margin", `${margin ? margin.length + 1 : 0}ch`);
   return node;
