@@ -2,6 +2,9 @@
 
 use std::fmt;
 
+/// Where clang finds the source. Nothing else lies there.
+pub const SOURCE_FOLDER: &str = "/source/";
+
 /// One of clang's errors or warnings.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Diagnostic {
@@ -40,6 +43,18 @@ impl Error {
 
     pub(crate) fn damaged(reason: impl Into<String>) -> Self {
         Self::Damaged(reason.into())
+    }
+
+    /// Gives it the line of a place, which is a path and a line, if that is in the source itself.
+    pub(crate) fn at(self, place: Option<(&str, u32)>) -> Self {
+        match (self, place) {
+            (Self::NotAvailable { feature, line: None }, Some((path, line)))
+                if path.starts_with(SOURCE_FOLDER) =>
+            {
+                Self::NotAvailable { feature, line: Some(line) }
+            }
+            (error, _) => error,
+        }
     }
 }
 

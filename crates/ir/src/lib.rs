@@ -6,32 +6,25 @@
 #![forbid(unsafe_code)]
 
 mod error;
+mod front;
+mod llvm;
+mod nvrtc;
+mod ptx;
+#[path = "../../program/src/version.rs"]
+mod version;
+
+use first_kernel_syntax::source::attach_source;
 
 pub use error::{Diagnostic, Error};
+pub use front::{Job, Request};
 
-/// What to compile.
-#[derive(Clone, Copy, Debug)]
-pub struct Request<'a> {
-    /// What messages and findings call the source.
-    pub file_name: &'a str,
-    /// CUDA C++, with plain line ends and no byte order mark.
-    pub source: &'a str,
-    /// The reader's own headers: each one's name, as an `#include` spells it, and its text.
-    pub headers: &'a [(String, String)],
-    /// Kernels to make from templates, such as `scale<3>`.
-    pub instances: &'a [String],
-    /// Without it, every access in the source is made, as with NVRTC's `-G`.
-    pub optimise: bool,
-}
+use front::{INSTANCE, Source};
+use llvm::{Module, Value};
+use nvrtc::items;
+use nvrtc::listing::Listing;
 
-/// One run of clang.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Job {
-    /// Its command line. It writes the IR to standard output.
-    pub arguments: Vec<String>,
-    /// The path and the text of each file that it may read.
-    pub files: Vec<(String, String)>,
-}
+/// clang stops at a missing header or at 100 errors, so a whole program may take several runs.
+const MOST_RETRIES: usize = 12;
 
 /// A source that compiled.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -66,6 +59,53 @@ pub enum Step {
 ///
 /// # Errors
 /// If the source does not compile, if it needs what the page lacks, or if the IR is damaged.
-pub fn compile(_request: &Request, answers: &[Answer]) -> Result<Step, Error> {
-    Err(if answers.is_empty() { Error::not_available("a kernel") } else { Error::damaged("") })
+pub fn compile(request: &Request, answers: &[Answer]) -> Result<Step, Error> {
+    let headers = request.own_headers();
+    let files = request.files(&headers);
+    let listing = Listing::of(&files);
+    let tokens = items::tokens_by_file(&listing);
+    let items: Vec<_> = tokens.iter().flat_map(|file| items::split(file)).collect();
+    let mut source = Source::new(request, &files, &listing, &items);
+
+    let failures = answers.iter().take_while(|answer| answer.ir.is_empty()).count();
+    for (retries, failed) in answers[..failures].iter().enumerate() {
+        if retries == MOST_RETRIES || !source.learn(&failed.log) {
+            return Err(source.failure(&failed.log));
+        }
+    }
+    let (first, last) = match (&answers[failures..], request.optimise) {
+        ([], _) => return Ok(Step::Run(source.job())),
+        ([first], true) => return Ok(Step::Run(front::optimiser(front::shield(&first.ir)))),
+        ([first, ..], false) => (first, first),
+        ([_, last, ..], true) if last.ir.is_empty() => {
+            return Err(Error::damaged(format!("the optimiser failed: {:.400}", last.log)));
+        }
+        ([first, last, ..], true) => (first, last),
+    };
+
+    let mut module = llvm::read(&last.ir)?;
+    let instances = take_instances(&mut module, request.instances)?;
+    let mut ptx = ptx::write(&module, request.optimise)?;
+    for file in &files {
+        ptx = attach_source(&ptx, &file.name_in_findings(), file.text);
+    }
+    Ok(Step::Done(Compiled { ptx, instances, warnings: source.warnings(&first.log) }))
+}
+
+/// Pairs each instance with its symbol, and removes the variables that asked for them.
+fn take_instances(
+    module: &mut Module,
+    instances: &[String],
+) -> Result<Vec<(String, String)>, Error> {
+    let mut symbols = Vec::new();
+    for (index, instance) in instances.iter().enumerate() {
+        let name = format!("{INSTANCE}{index}");
+        let global = module.globals.iter().find(|global| global.name == name);
+        let Some(Value::Global(symbol, _)) = global.and_then(|one| one.initial.as_ref()) else {
+            return Err(Error::damaged(format!("it lacks `{instance}`")));
+        };
+        symbols.push((instance.clone(), ptx::symbol(symbol)));
+    }
+    module.globals.retain(|global| !global.name.starts_with(INSTANCE));
+    Ok(symbols)
 }

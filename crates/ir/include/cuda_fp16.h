@@ -1,0 +1,11 @@
+// The usual parts of NVIDIA's header of this name.
+#pragma once
+#define __ONE __half
+#define __TWO __half2
+#define __TYPE "f16"
+#define __NAME(before, after) before##half##after
+#include <first_kernel/short_float.h>
+typedef __half half;
+typedef __half2 half2;
+FIRST_KERNEL_INLINE half2 __half2half2(half a) { return {a, a}; }
+FIRST_KERNEL_INLINE half2 __h2div(half2 a, half2 b) { return a / b; }

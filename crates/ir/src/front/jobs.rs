@@ -1,0 +1,64 @@
+//! clang's two command lines. docs/page-compiler.md gives the reasons for the unusual flags.
+
+/// One run of clang.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Job {
+    /// Its command line. It writes the IR to standard output.
+    pub arguments: Vec<String>,
+    /// The path and the text of each file that it may read.
+    pub files: Vec<(String, String)>,
+}
+
+const EITHER: &str = "clang -cc1 -triple nvptx64-nvidia-cuda -emit-llvm -o -";
+
+/// The host's triple gives `long` and `size_t` their sizes.
+const LANGUAGE: &str = "-x cuda -fcuda-is-device -aux-triple x86_64-unknown-linux-gnu \
+    -target-cpu sm_80 -target-feature +ptx80 -std=c++17 -fno-builtin -fno-rtti \
+    -fno-threadsafe-statics -nostdsysteminc -nobuiltininc -isystem /include \
+    -include /include/first_kernel/prelude.h";
+
+/// Each keeps a mistake from turning into code that does something else.
+const FAITHFUL: &str = "-relaxed-aliasing -no-enable-noundef-analysis -fno-finite-loops \
+    -fno-strict-return -fno-delete-null-pointer-checks -ffp-contract=off -fno-jump-tables \
+    -debug-info-kind=line-tables-only -discard-value-names";
+
+/// Where they differ, these follow NVRTC in what is an error.
+const MESSAGES: &str = "-ferror-limit 100 -fno-diagnostics-fixit-info -Wuninitialized \
+    -Wunused-variable -Wunused-but-set-variable -Werror=vla -Wno-c++11-narrowing -Wno-register \
+    -Wno-writable-strings -Wno-format-security -Wno-pass-failed -Wno-main \
+    -fcaret-diagnostics-max-lines=1 -fshow-overloads=best";
+
+/// Inline and unroll about as much as NVRTC, and leave each access on its own line.
+const PASSES: [&str; 11] = [
+    "-inline-threshold=20000",
+    "-unroll-threshold=1200",
+    "-unroll-allow-peeling=false",
+    "-pick-merged-source-locations",
+    "-simplifycfg-sink-common=false",
+    "-simplifycfg-hoist-common=false",
+    "-simplifycfg-hoist-cond-stores=false",
+    "-simplifycfg-merge-cond-stores=false",
+    "-disable-loop-idiom-all",
+    "-replexitval=never",
+    "-instcombine-code-sinking=false",
+];
+
+/// From C++ to IR that has been through no optimiser. The source is the first file.
+pub fn front_end(files: Vec<(String, String)>, optimise: bool) -> Job {
+    let level = if optimise { "-O2 -disable-llvm-passes" } else { "-O0" };
+    let mut arguments = words(&[EITHER, LANGUAGE, FAITHFUL, MESSAGES, level]);
+    arguments.push(files[0].0.clone());
+    Job { arguments, files }
+}
+
+pub fn optimiser(ir: String) -> Job {
+    let mut arguments = words(&[EITHER, "-x ir -O2 -funroll-loops -w /module.ll"]);
+    for option in PASSES {
+        arguments.extend(["-mllvm".into(), option.into()]);
+    }
+    Job { arguments, files: vec![("/module.ll".into(), ir)] }
+}
+
+fn words(texts: &[&str]) -> Vec<String> {
+    texts.iter().flat_map(|text| text.split(' ')).map(Into::into).collect()
+}

@@ -1,0 +1,145 @@
+//! The reader's files, through as many runs of clang's front end as it takes.
+
+use super::headers;
+use super::host_code::HostCode;
+use super::jobs::{self, Job};
+use super::log::{self, Message};
+use crate::error::{Diagnostic, Error, SOURCE_FOLDER};
+use crate::nvrtc::items::Item;
+use crate::nvrtc::listing::Listing;
+use crate::nvrtc::request::{self, File, Header, last_part};
+use crate::version::Version;
+
+/// How the variables' names start that hold the instances' addresses. Their index follows.
+pub const INSTANCE: &str = "__first_kernel_instance_";
+
+/// What to compile.
+#[derive(Clone, Copy, Debug)]
+pub struct Request<'a> {
+    /// What messages and findings call the source.
+    pub file_name: &'a str,
+    /// CUDA C++, with plain line ends and no byte order mark.
+    pub source: &'a str,
+    /// The reader's own headers: each one's name, as an `#include` spells it, and its text.
+    pub headers: &'a [(String, String)],
+    /// Kernels to make from templates, such as `scale<3>`.
+    pub instances: &'a [String],
+    /// Without it, every access in the source is made, as with NVRTC's `-G`.
+    pub optimise: bool,
+}
+
+impl<'a> Request<'a> {
+    pub(crate) fn own_headers(&self) -> Vec<Header> {
+        let header =
+            |(name, text): &(String, String)| Header { name: name.clone(), text: text.clone() };
+        self.headers.iter().map(header).collect()
+    }
+
+    /// The source, then each header.
+    pub(crate) fn files(&self, headers: &'a [Header]) -> Vec<File<'a>> {
+        let Self { file_name, source, instances, .. } = *self;
+        let target = Version(8, 0);
+        let request =
+            request::Request { file_name, source, target, options: &[], headers, instances };
+        let mut files = request.files();
+        // A name of dots alone would be a folder's.
+        let name = last_part(&files[0].path).trim_start_matches('.');
+        files[0].path = format!("{SOURCE_FOLDER}_{name}");
+        files
+    }
+}
+
+pub struct Source<'a> {
+    request: &'a Request<'a>,
+    files: &'a [File<'a>],
+    host_code: HostCode<'a>,
+    /// What the prelude has gained.
+    added: Vec<String>,
+}
+
+impl<'a> Source<'a> {
+    pub fn new(
+        request: &'a Request<'a>,
+        files: &'a [File<'a>],
+        listing: &'a Listing<'a>,
+        items: &'a [Item<'a>],
+    ) -> Self {
+        Self { request, files, host_code: HostCode::new(listing, items), added: Vec::new() }
+    }
+
+    pub fn job(&self) -> Job {
+        let texts = self.host_code.remaining_texts();
+        let mut remaining = Vec::new();
+        for (file, text) in self.files.iter().zip(&texts) {
+            remaining.push(File { name: file.name, path: file.path.clone(), text });
+        }
+        // The empty line ends a last one that ends with a backslash.
+        let mut source = format!("{}\n\n", texts[0]);
+        for (index, instance) in self.request.instances.iter().enumerate() {
+            source += "#line 1 \"the launch line\"\n";
+            source += &format!("__device__ auto* {INSTANCE}{index} = &{instance};\n");
+        }
+        let mut files = vec![(self.files[0].path.clone(), source)];
+        files.extend(headers::all(&remaining, &self.added.concat()));
+        jobs::front_end(files, self.request.optimise)
+    }
+
+    /// Acts on a run that failed. Returns whether another is worth trying.
+    pub fn learn(&mut self, log: &str) -> bool {
+        let mut has_changed = false;
+        for error in log::parse(log).iter().filter(|message| message.is_error) {
+            match headers::supply(error) {
+                Some(lines) if self.added.contains(&lines) => {}
+                Some(lines) => {
+                    self.added.push(lines);
+                    has_changed = true;
+                }
+                None => has_changed |= self.host_code.learn(error),
+            }
+        }
+        has_changed
+    }
+
+    /// Why the run with this log failed.
+    pub fn failure(&self, log: &str) -> Error {
+        let messages = log::parse(log);
+        let Some(first) = messages.iter().find(|message| message.is_error) else {
+            return Error::damaged("clang gave neither code nor an error");
+        };
+        let line = self.diagnostic(first).line;
+        match headers::lacking(first, self.request.source) {
+            Some(feature) => Error::NotAvailable { feature, line },
+            None if first.title.starts_with("clang stopped") => {
+                Error::not_available("more memory or deeper nesting than clang has room for here")
+            }
+            None => Error::Source(messages.iter().map(|one| self.diagnostic(one)).collect()),
+        }
+    }
+
+    /// Those of a run that succeeded.
+    pub fn warnings(&self, log: &str) -> Vec<Diagnostic> {
+        let mut messages = log::parse(log);
+        if let Some(title) = self.host_code.warning() {
+            // What only the host used now looks unused.
+            messages.retain(|message| !message.title.contains("[-Wunused"));
+            let text = format!("warning: {title}");
+            messages.insert(0, Message { is_error: false, title, text, places: Vec::new() });
+        }
+        messages.iter().map(|message| self.diagnostic(message)).collect()
+    }
+
+    fn diagnostic(&self, message: &Message) -> Diagnostic {
+        let own = message.places.iter().find(|(place, _)| place.path == self.files[0].path);
+        let mut text = message.text.trim_end().to_owned();
+        for file in self.files {
+            text = text.replace(&format!("{}:", file.path), &format!("{}:", file.name));
+        }
+        Diagnostic {
+            is_error: message.is_error,
+            line: own.and_then(|(place, _)| place.line.try_into().ok()),
+            column: own.map(|(_, column)| *column),
+            message: message.title.split(" [-W").next().unwrap_or_default().into(),
+            text,
+        }
+    }
+}

@@ -1,0 +1,87 @@
+//! clang, in Node.
+
+use std::io::{BufRead, BufReader, Write};
+use std::process::{Child, ChildStdout, Command, Stdio};
+use std::sync::{LazyLock, Mutex};
+
+use common::ROOT;
+use first_kernel_ir::{Answer, Compiled, Error, Request, Step, compile};
+use serde_json::{Value, json};
+
+/// Each takes seconds to start and a gigabyte of memory, so a few serve all the tests.
+static PROCESSES: [LazyLock<Mutex<Process>>; 2] = [LazyLock::new(start), LazyLock::new(start)];
+
+struct Process {
+    /// It ends with its input, when the tests do.
+    child: Child,
+    output: BufReader<ChildStdout>,
+}
+
+fn start() -> Mutex<Process> {
+    // Asking for any script installs the packages.
+    static INSTALLED: LazyLock<()> = LazyLock::new(|| drop(xtask::node::script("test").unwrap()));
+    LazyLock::force(&INSTALLED);
+    let mut node = Command::new("node");
+    node.args(["--no-warnings", "web/tests/clang-pipe.mjs"]).current_dir(ROOT);
+    let mut child = node.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    let output = BufReader::new(child.stdout.take().unwrap());
+    Mutex::new(Process { child, output })
+}
+
+/// Takes a job, and gives its answer.
+pub fn run(job: &Value) -> Value {
+    let mut process = PROCESSES[0].try_lock().unwrap_or_else(|_| {
+        PROCESSES[rayon::current_thread_index().unwrap_or(1) % 2].lock().unwrap()
+    });
+    let input = process.child.stdin.as_mut().unwrap();
+    input.write_all(format!("{job}\n").as_bytes()).unwrap();
+    let mut line = String::new();
+    process.output.read_line(&mut line).unwrap();
+    serde_json::from_str(&line).unwrap()
+}
+
+pub fn request(source: &str, optimise: bool) -> Request<'_> {
+    Request { file_name: "k.cu", source, headers: &[], instances: &[], optimise }
+}
+
+/// Also gives what clang answered on the way.
+pub fn compile_with_answers(request: &Request) -> (Result<Compiled, Error>, Vec<Answer>) {
+    let mut answers = Vec::new();
+    loop {
+        let job = match compile(request, &answers) {
+            Ok(Step::Run(job)) => job,
+            Ok(Step::Done(compiled)) => return (Ok(compiled), answers),
+            Err(error) => return (Err(error), answers),
+        };
+        let answer = run(&json!({ "arguments": job.arguments, "files": job.files }));
+        let text = |key: &str| answer[key].as_str().unwrap().to_owned();
+        answers.push(Answer { ir: text("ir"), log: text("log") });
+    }
+}
+
+pub fn compiled(request: &Request) -> Result<Compiled, Error> {
+    let (result, answers) = compile_with_answers(request);
+    if let Ok(folder) = std::env::var("KEEP_IN") {
+        for (index, answer) in answers.iter().enumerate() {
+            std::fs::write(format!("{folder}/{index}.ll"), &answer.ir).unwrap();
+        }
+        let ptx = result.as_ref().map(|compiled| compiled.ptx.as_str());
+        std::fs::write(format!("{folder}/k.ptx"), ptx.unwrap_or_default()).unwrap();
+    }
+    result
+}
+
+/// What the page makes of a file and its launch lines.
+pub fn run_in_page(file: &str, source: &str) -> Value {
+    let mut outputs = Vec::new();
+    loop {
+        let task = json!({ "type": "run", "file": file });
+        let request = json!({ "task": task, "source": source, "outputs": outputs });
+        let answer = first_kernel_page::answer(request.to_string().as_bytes());
+        let answer: Value = serde_json::from_str(&answer).unwrap();
+        if answer["type"] != "job" {
+            return answer;
+        }
+        outputs.push(run(&answer));
+    }
+}

@@ -1,0 +1,159 @@
+//! Every kernel that has no launch line, on made-up arguments. They need not suit it: a mistake
+//! must be the same mistake.
+
+use first_kernel::Compiler;
+use first_kernel_ir::{Error, Request};
+use first_kernel_sim::{Arg, Finding, Kernel, Launch, Module, Outcome, ParameterKind};
+use xtask::files;
+
+use crate::agreement::{self, difference, difference_in_floats};
+use crate::{clang, files::needs_the_command, files::refusal};
+
+const ELEMENTS: u16 = 100;
+const HEADERS: &str = "tests/run/kernels/headers/";
+
+#[test]
+#[ignore = "needs NVRTC and Node.js"]
+fn every_other_kernel_does_the_same_optimised_and_not() {
+    let mut sources = agreement::sources();
+    // The files of this folder also go through unoptimised, as no launch line's do.
+    sources.retain(|(path, source)| {
+        !agreement::has_launches(source)
+            || needs_the_command(source)
+            || path.starts_with("tests/clang/")
+    });
+    agreement::assert_no_differences(&sources, |path, source| {
+        [differences(path, source, true), differences(path, source, false)].concat()
+    });
+}
+
+fn differences(path: &str, source: &str, optimise: bool) -> Vec<String> {
+    let mut compiler = Compiler::new(&common::device());
+    let mut headers = Vec::new();
+    for header in files::under(HEADERS, ".h").iter().filter(|_| path.starts_with(HEADERS)) {
+        let (name, text) = (&header[HEADERS.len()..], files::read(header).unwrap());
+        compiler = compiler.header(name, &text);
+        headers.push((name.to_owned(), text));
+    }
+    if !optimise {
+        compiler = compiler.option("-G");
+    }
+    let page = clang::compiled(&Request { headers: &headers, ..clang::request(source, optimise) });
+    let (nvrtc, page) = match (compiler.compile("k.cu", source), page) {
+        (Ok(nvrtc), Ok(page)) => (nvrtc.ptx().to_src(), page.ptx),
+        (Err(_), Err(Error::Source(_))) => return Vec::new(),
+        (_, Err(Error::NotAvailable { feature, line: Some(_) }))
+            if refusal(source).is_some_and(|words| feature.contains(words)) =>
+        {
+            return Vec::new();
+        }
+        (Err(error), _) => return vec![format!("only NVRTC says: {error}")],
+        (_, Err(error)) => return vec![format!("only the page says: {error}")],
+    };
+    let nvrtc = Module::parse(&nvrtc).unwrap();
+    let page = match Module::parse(&page) {
+        Ok(module) => module,
+        Err(error) => return vec![error.to_string()],
+    };
+    let mut found = Vec::from_iter(difference("kernels", signatures(&nvrtc), signatures(&page)));
+    if found.is_empty() {
+        for kernel in nvrtc.kernels() {
+            let label = format!("{}{}", kernel.name, if optimise { "" } else { ", unoptimised" });
+            let own = differences_in_kernel(kernel, &nvrtc, &page);
+            found.extend(own.into_iter().map(|difference| format!("{label}: {difference}")));
+        }
+    }
+    found
+}
+
+fn signatures(module: &Module) -> Vec<String> {
+    let signature = |kernel: &Kernel| {
+        let parameters: Vec<_> =
+            kernel.parameters.iter().map(|one| (one.bytes, one.kind)).collect();
+        format!("{}{parameters:?}", kernel.name)
+    };
+    let mut signatures: Vec<String> = module.kernels().iter().map(signature).collect();
+    signatures.sort();
+    signatures
+}
+
+fn differences_in_kernel(kernel: &Kernel, nvrtc: &Module, page: &Module) -> Vec<String> {
+    let ((expected, expected_buffers), (outcome, buffers)) =
+        (run(nvrtc, kernel), run(page, kernel));
+    let remarks = |outcome: &Outcome| -> Vec<String> {
+        outcome.findings.iter().chain(&outcome.warnings).map(summary).collect()
+    };
+    let mut found = Vec::from_iter(difference("findings", remarks(&expected), remarks(&outcome)));
+    if !expected.findings.is_empty() {
+        return found;
+    }
+    found.extend(difference("printed", &expected.printed, &outcome.printed));
+    for (parameter, (nvrtc, page)) in
+        kernel.parameters.iter().zip(expected_buffers.iter().zip(&buffers))
+    {
+        let name = parameter.name().unwrap_or("a buffer");
+        let declaration = parameter.declaration.as_deref().unwrap_or_default();
+        found.extend(match (floats(declaration, nvrtc), floats(declaration, page)) {
+            (Some(nvrtc), Some(page)) => difference_in_floats(name, &nvrtc, &page),
+            _ => {
+                let at = nvrtc.iter().zip(page).position(|(a, b)| a != b);
+                at.and_then(|at| difference(&format!("byte {at} of {name}"), nvrtc[at], page[at]))
+            }
+        });
+    }
+    found
+}
+
+fn summary(finding: &Finding) -> String {
+    let lines: Vec<_> = finding.sites.iter().filter_map(|site| site.line).collect();
+    format!("{:?} at {lines:?}", finding.kind)
+}
+
+fn floats(declaration: &str, bytes: &[u8]) -> Option<Vec<f64>> {
+    if declaration.contains("double") {
+        return Some(bytes.as_chunks().0.iter().map(|one| f64::from_le_bytes(*one)).collect());
+    }
+    let singles = bytes.as_chunks().0.iter().map(|one| f32::from_le_bytes(*one).into());
+    declaration.contains("float").then(|| singles.collect())
+}
+
+/// As the simulator's own tests launch theirs: 2 blocks of 64 threads, for 100 elements.
+fn run(module: &Module, kernel: &Kernel) -> (Outcome, Vec<Vec<u8>>) {
+    let is_buffer = |kind| matches!(kind, ParameterKind::Pointer | ParameterKind::PointerOrInteger);
+    // An image of 10 by 10, or a volume of 4 by 4 by 4, fits too.
+    let sizes = kernel.parameters.iter().filter(|one| one.kind == ParameterKind::Integer).count();
+    let size: u64 = [100, 100, 10].get(sizes).copied().unwrap_or(4);
+    let mut contents = Vec::new();
+    for parameter in &kernel.parameters {
+        let declaration = parameter.declaration.as_deref().unwrap_or_default();
+        contents.push(match (parameter.kind, parameter.bytes) {
+            (kind, _) if is_buffer(kind) => counting(declaration),
+            (ParameterKind::Float, 4) => 1.5f32.to_le_bytes().into(),
+            (ParameterKind::Float, _) => 1.5f64.to_le_bytes().into(),
+            (_, bytes) => size.to_le_bytes().into_iter().cycle().take(bytes).collect(),
+        });
+    }
+    let mut arguments = Vec::new();
+    for (parameter, bytes) in kernel.parameters.iter().zip(&mut contents) {
+        arguments.push(if is_buffer(parameter.kind) {
+            Arg::Buffer(bytes)
+        } else {
+            Arg::Value(bytes)
+        });
+    }
+    let mut launch = Launch::new([2, 1, 1], [64, 1, 1]);
+    launch.budget = 2_000_000;
+    launch.shared_bytes = 1024;
+    let outcome = module.run(&kernel.name, &launch, &mut arguments).unwrap();
+    (outcome, contents)
+}
+
+fn counting(declaration: &str) -> Vec<u8> {
+    let bytes_of = |number: u16| match declaration {
+        _ if declaration.contains("double") => f64::from(number).to_le_bytes().to_vec(),
+        _ if declaration.contains("float") => f32::from(number).to_le_bytes().to_vec(),
+        _ if declaration.contains("long") => u64::from(number).to_le_bytes().to_vec(),
+        _ => u32::from(number).to_le_bytes().to_vec(),
+    };
+    (0..ELEMENTS).flat_map(bytes_of).collect()
+}

@@ -1,0 +1,10 @@
+//! The page's compiler, held to NVRTC. docs/live-compiler.md says what must agree.
+//!
+//! ```sh
+//! KERNEL=word cargo test -p tests --test clang -- --ignored  # only the files with this word
+//! ```
+
+mod agreement;
+mod clang;
+mod files;
+mod kernels;
