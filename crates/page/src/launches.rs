@@ -18,7 +18,8 @@ use crate::run::report::{Refusal, Verdict};
 use crate::run::{description, prepare, signature, steps, text};
 use crate::{buffers, remarks};
 
-const SETTINGS: Settings = Settings { budget: DEFAULT_BUDGET, wants_profile: true };
+/// With the whole budget, a reader would wait a quarter of a minute to hear of an endless loop.
+const SETTINGS: Settings = Settings { budget: DEFAULT_BUDGET / 6, wants_profile: true };
 
 struct Session<'a> {
     file: &'a str,

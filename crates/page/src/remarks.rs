@@ -8,7 +8,7 @@ use crate::run::names::kebab_case;
 use crate::run::profile::totals;
 use crate::run::report::{Remark, Verdict};
 
-const LARGER_BUDGET: &str = "\n  = help: if it only needs longer, download the file: `first-kernel run` can be given a larger budget";
+const LARGER_BUDGET: &str = "\n  = help: if it only needs longer, download the file: `first-kernel run` has a larger budget";
 
 #[derive(Serialize)]
 pub struct Finding {
