@@ -22,7 +22,7 @@ for (const { file, markdown } of chapters()) {
       await unfoldAll(page);
       for (let index = 0; index < count; index++) {
         const cell = await cellOf(page, index);
-        const listing = await cell.locator(".code code").first().textContent();
+        const listing = await cell.locator("pre > code").first().textContent();
         const isWrong = await cell.evaluate((node) => node.matches(".wrong-on-purpose"));
         const { tone, text } = await run(cell);
         assert(tone === "right" || isWrong, text);

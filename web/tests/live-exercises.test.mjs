@@ -12,7 +12,7 @@ test("every kernel exercise has a cell that starts from its original, and gives 
   visit("exercises.html", {}, async (page) => {
     await page.getByText(`0 of the ${KERNELS.length} kernel exercises`).waitFor();
     for (const { name, file } of KERNELS) {
-      const listing = await page.locator(`#solve-${name} .code`).textContent();
+      const listing = await page.locator(`#solve-${name} > pre`).textContent();
       assert.equal(listing, source(`exercises/originals/${file}`).trimEnd());
     }
 

@@ -36,7 +36,8 @@ import { exportButton } from "./work.js";
 
 export class Cell {
   #plan;
-  #code;
+  #listings;
+  #code = make("div", "code");
   #launchField;
   #compilerNote;
   #openParts;
@@ -60,7 +61,7 @@ export class Cell {
     const { frame, labels } = plan;
     const hasListing = frame.childElementCount > 0;
     this.#plan = plan;
-    this.#code = make("div", "code", ...frame.children);
+    this.#listings = [...frame.children];
     this.#compilerNote = new CompilerNote(plan.engine);
     this.#openParts = new Set(plan.open ?? ["buffers", "picture"]);
     this.outcome = new Outcome(labels.result);
@@ -77,7 +78,9 @@ export class Cell {
     const buttons = [this.#action, edit, this.#reset, ...(plan.buttons ?? []), this.#stop];
     const bar = make("div", "controls", ...buttons, this.#compilerNote.node);
     const launch = plan.launch ? this.#launchField.node : null;
-    fill(frame, this.#code, launch, bar, this.#storageNote, plan.aside ?? null, this.outcome.node);
+    const parts = [this.#code, launch, bar, this.#storageNote, plan.aside ?? null, this.outcome.node];
+    // The listings stay where they are, and so keep the focus and their scrolling.
+    frame.append(...parts.filter((part) => part !== null));
     frame.classList.add("cell");
     keepKeys(frame);
 
@@ -164,6 +167,7 @@ export class Cell {
     const [original, module] = await Promise.all([this.#load(), import("./editor.js").catch(() => null)]);
     if (!module) this.outcome.show(describeProblem(SCRIPT_MISSING));
     if (this.#editor || !original || !module) return this.#editor;
+    for (const listing of this.#listings) listing.remove();
     this.#editor = new module.Editor(this.#code, {
       text: store.read(this.#plan.key).source ?? original.source,
       label: this.#plan.labels.source,

@@ -51,7 +51,7 @@ export class Editor {
   #view;
 
   /**
-   * @param {HTMLElement} place The editor replaces what it holds.
+   * @param {HTMLElement} place
    * @param {EditorPlan} plan
    */
   constructor(place, { text, label, folded, onChange, onRun }) {
@@ -84,7 +84,7 @@ export class Editor {
       ],
     });
     place.classList.add("hljs");
-    place.replaceChildren(this.#view.dom);
+    place.append(this.#view.dom);
     if (folded) foldAround(this.#view, folded);
   }
 
