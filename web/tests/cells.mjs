@@ -41,11 +41,12 @@ export async function retype(cell, old, replacement) {
   const line = cell.locator(".cm-line", { hasText: old }).first();
   const text = (await line.textContent()).trim().replace(old, replacement);
   const { keyboard } = cell.page();
-  await line.click();
+  const before = await textOf(cell);
+  await line.click({ position: { x: 30, y: 8 } });
   await keyboard.press("End");
   await keyboard.press("Shift+Home");
   await keyboard.type(text);
-  assert((await textOf(cell)).includes(text));
+  assert.equal(await textOf(cell), before.replace(old, replacement));
 }
 
 export async function replaceAll(cell, text) {

@@ -44,9 +44,8 @@ function textColours(root) {
     const own = [...node.childNodes].find((child) => child instanceof Text && child.data.trim());
     const text = own?.data ?? (node.matches("[type=text], [type=submit]") ? node.type : "");
     if (text) texts.push({ text, ink: seen(node instanceof SVGElement ? style.fill : style.color), behind });
-    const before = getComputedStyle(node, "::before");
-    if (/^"[^"]/.test(before.content)) {
-      texts.push({ text: before.content, ink: seen(before.color), behind: seen(behind, before.backgroundColor) });
+    for (const { content, color, backgroundColor } of ["::before", "::after"].map((side) => getComputedStyle(node, side))) {
+      if (/^("[^" ]|attr)/.test(content)) texts.push({ text: content, ink: seen(color), behind: seen(behind, backgroundColor) });
     }
     if (node.placeholder) {
       texts.push({ text: node.placeholder, ink: seen(getComputedStyle(node, "::placeholder").color), behind });

@@ -83,7 +83,14 @@ test("real edits: a new result, a compile error, an overrun and an endless loop"
     await retype(cell, "i < n", "i <= n");
     assert.equal((await run(cell)).tone, "wrong");
     assert.deepEqual(await markedLines(cell), ["out[i] = a[i] * b[i];"]);
-    assert.match(await cell.locator(".line-remark").first().innerText(), /thread 2 of block 2/);
+    assert.match(await cell.locator(".marked").getAttribute("data-remark"), /thread 2 of block 2/);
+    await press(cell, "Edit");
+    await cell.locator(".cm-focused").waitFor();
+    for (const [key, line] of [["ArrowDown", "out["], ["ArrowDown", "    }"], ["ArrowUp", "out["], ["ArrowUp", "if ("]]) {
+      await page.keyboard.press(key);
+      const reached = await page.evaluate(() => getSelection().anchorNode.parentElement.closest(".cm-line").textContent);
+      assert(reached.includes(line), `${key} reached ${reached}`);
+    }
 
     await retype(cell, "out[i] = a[i] * b[i];", "while (((volatile float*)a)[0] < 1) {}");
     assert.match((await run(cell)).text, /loop/);
@@ -199,6 +206,6 @@ for (const theme of THEMES) {
         await assertLegible(cell.locator(".controls"));
         await assertLegible(cell.locator(".result"));
       }
-      await assertLegible(page.locator(".line-remark").first());
+      await assertLegible(page.locator(".cm-content").first());
     }));
 }

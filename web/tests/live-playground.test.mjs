@@ -31,7 +31,7 @@ test("a kernel of one's own runs, and what it prints stays text", () =>
     assert((await run(cell)).text.includes(MARKUP));
     await replaceAll(cell, OWN.replace(/.*\n/, ""));
     assert.match((await run(cell)).text, /\/\/ launch: hello<<</);
-    assert.equal(await cell.locator(".result :is(img, b), .line-remark :is(img, b)").count(), 0);
+    assert.equal(await cell.locator("img:not(.cm-widgetBuffer), b").count(), 0);
   }));
 
 test("every example runs on a phone, and keeps its own edits", () =>

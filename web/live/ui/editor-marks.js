@@ -1,26 +1,15 @@
 // Findings in the editor: the line is tinted, and what happened there is written under it.
 import { StateEffect, StateField } from "@codemirror/state";
-import { Decoration, EditorView, WidgetType } from "@codemirror/view";
-import { make, sentence } from "./dom.js";
+import { Decoration, EditorView } from "@codemirror/view";
 
 /** @import { StateEffectType, Text } from "@codemirror/state" */
+/** @import { DecorationSet } from "@codemirror/view" */
 /** @import { Mark } from "./outcome.js" */
+
+const SIGNS = { wrong: "✗", warning: "!" };
 
 /** @type {StateEffectType<Mark[]>} */
 export const setMarks = StateEffect.define();
-
-class Remark extends WidgetType {
-  /** @param {Mark} mark */
-  constructor(mark) {
-    super();
-    this.mark = mark;
-  }
-
-  toDOM() {
-    const { text, tone } = this.mark;
-    return make("div", `line-remark is-${tone}`, make("span", "", ...sentence(text)));
-  }
-}
 
 /** A mark follows its line through edits, until the next run. */
 export const marking = StateField.define({
@@ -34,13 +23,18 @@ export const marking = StateField.define({
   provide: (field) => EditorView.decorations.from(field),
 });
 
-/** @type {(doc: Text, marks: Mark[]) => import("@codemirror/view").DecorationSet} */
+/**
+ * The style sheet draws the remark. Beside an element, typing over a line's end would eat the line break.
+ * @type {(doc: Text, marks: Mark[]) => DecorationSet}
+ */
 function decorate(doc, marks) {
   const ranges = [];
-  for (const mark of marks) {
-    const line = doc.line(mark.line);
-    ranges.push(Decoration.line({ class: `marked is-${mark.tone}` }).range(line.from));
-    ranges.push(Decoration.widget({ widget: new Remark(mark), block: true, side: 1 }).range(line.to));
+  for (const line of new Set(marks.map((mark) => mark.line))) {
+    const own = marks.filter((mark) => mark.line === line);
+    const tone = own.some((mark) => mark.tone === "wrong") ? "wrong" : "warning";
+    const remarks = own.map((mark) => `${SIGNS[mark.tone]} ${mark.text}`);
+    const attributes = { class: `marked is-${tone}`, "data-remark": remarks.join("\n") };
+    ranges.push(Decoration.line({ attributes }).range(doc.line(line).from));
   }
   return Decoration.set(ranges, true);
 }

@@ -1,6 +1,6 @@
 // What the engine answered, as a verdict, marks for the editor, and parts that unfold.
 import { buffersView } from "./buffers.js";
-import { make, sentence } from "./dom.js";
+import { make } from "./dom.js";
 import { picturesView } from "./picture.js";
 import { plainText, report, terminal } from "./report.js";
 import { loadStyles } from "./styles.js";
