@@ -28,7 +28,7 @@ pub fn sources() -> Vec<(String, String)> {
     let mut sources = Vec::new();
     for path in FOLDERS.iter().flat_map(|folder| files::under(folder, ".cu")) {
         let text = files::read(&path).unwrap();
-        if path.contains(&word) && seen.insert(text.clone()) {
+        if word.split(',').any(|word| path.contains(word)) && seen.insert(text.clone()) {
             sources.push((path, text));
         }
     }

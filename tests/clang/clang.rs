@@ -21,8 +21,9 @@ fn start() -> Mutex<Process> {
     // Asking for any script installs the packages.
     static INSTALLED: LazyLock<()> = LazyLock::new(|| drop(xtask::node::script("test").unwrap()));
     LazyLock::force(&INSTALLED);
+    // Optimising clang itself would take V8 longer than these tests.
     let mut node = Command::new("node");
-    node.args(["--no-warnings", "web/tests/clang-pipe.mjs"]).current_dir(ROOT);
+    node.args(["--no-warnings", "--liftoff-only", "web/tests/clang-pipe.mjs"]).current_dir(ROOT);
     let mut child = node.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
     let output = BufReader::new(child.stdout.take().unwrap());
     Mutex::new(Process { child, output })
@@ -37,7 +38,22 @@ pub fn run(job: &Value) -> Value {
     input.write_all(format!("{job}\n").as_bytes()).unwrap();
     let mut line = String::new();
     process.output.read_line(&mut line).unwrap();
-    serde_json::from_str(&line).unwrap()
+    let answer: Value = serde_json::from_str(&line).unwrap();
+    if let Ok(f) = std::env::var("KEEP_IN") {
+        let ir = answer["ir"].as_str().unwrap();
+        if let Some(n) = ir.split("source_filename = \"/source/_").nth(1) {
+            std::fs::write(
+                format!(
+                    "{f}/{}.{}.ll",
+                    n.split('"').next().unwrap(),
+                    job["arguments"].to_string().contains("module.ll")
+                ),
+                ir,
+            )
+            .unwrap();
+        }
+    } //KEEP
+    answer
 }
 
 pub fn request(source: &str, optimise: bool) -> Request<'_> {
@@ -60,15 +76,7 @@ pub fn compile_with_answers(request: &Request) -> (Result<Compiled, Error>, Vec<
 }
 
 pub fn compiled(request: &Request) -> Result<Compiled, Error> {
-    let (result, answers) = compile_with_answers(request);
-    if let Ok(folder) = std::env::var("KEEP_IN") {
-        for (index, answer) in answers.iter().enumerate() {
-            std::fs::write(format!("{folder}/{index}.ll"), &answer.ir).unwrap();
-        }
-        let ptx = result.as_ref().map(|compiled| compiled.ptx.as_str());
-        std::fs::write(format!("{folder}/k.ptx"), ptx.unwrap_or_default()).unwrap();
-    }
-    result
+    compile_with_answers(request).0
 }
 
 /// What the page makes of a file and its launch lines.

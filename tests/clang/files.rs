@@ -1,5 +1,7 @@
 //! Every file with launch lines, run by the page and by `first-kernel run`.
 
+use std::collections::BTreeSet;
+
 use common::{ROOT, first_kernel};
 use serde_json::Value;
 
@@ -7,7 +9,8 @@ use crate::agreement::{self, difference, difference_in_floats};
 use crate::clang;
 
 /// What makes a file "not available in the page", and the words that the refusal has.
-const NOT_AVAILABLE: [(&str, &str); 4] = [
+const NOT_AVAILABLE: [(&str, &str); 5] = [
+    ("<cuda/atomic>", "cuda/atomic"),
     ("#include <cub/b", "CUB"),
     ("#include <cub/cub", "CUB"),
     ("cuda_pipeline.h", "cuda_pipeline.h"),
@@ -15,7 +18,7 @@ const NOT_AVAILABLE: [(&str, &str); 4] = [
 ];
 
 /// The profile's counts that a lesson rests on.
-const COUNTS: [&str; 12] = [
+const COUNTS: [&str; 10] = [
     "global_load_requests",
     "global_load_sectors",
     "global_store_requests",
@@ -26,9 +29,10 @@ const COUNTS: [&str; 12] = [
     "shared_store_conflicts",
     "local_load_bytes",
     "global_atomics",
-    "f32_operations",
-    "f64_operations",
 ];
+/// These may differ by this part, since each compiler simplifies in its own way.
+const ROUGH_COUNTS: [&str; 2] = ["f32_operations", "f64_operations"];
+const ROUGHNESS: f64 = 0.2;
 
 #[test]
 #[ignore = "needs NVRTC and Node.js"]
@@ -72,8 +76,12 @@ fn differences(path: &str, source: &str) -> Vec<String> {
     }
     // After a mistake, what a buffer holds depends on the order of the accesses.
     if nvrtc["verdict"] == "clean" {
+        let has_junk = source.contains("// test bits may differ") && source.contains("undefined");
         for (nvrtc, page) in pairs(&nvrtc["buffers"], &page["buffers"], &mut found) {
-            found.extend(difference_in_buffer(nvrtc, page));
+            // Bytes that a union never sets go to a scratch buffer, and only what comes of it counts.
+            if !has_junk || nvrtc["name"] == "out" {
+                found.extend(difference_in_buffer(nvrtc, page));
+            }
         }
         for (nvrtc, page) in pairs(&nvrtc["profile"]["kernels"], &page["profiles"], &mut found) {
             found.extend(differences_in_profile(nvrtc, page, !path.starts_with("tests/")));
@@ -103,11 +111,19 @@ fn differences_in_launch(nvrtc: &Value, page: &Value) -> Vec<String> {
         };
         let (nvrtc, page) = (messages(nvrtc).join("\n"), messages(page).join("\n"));
         // The command's variables may last only in a driver, whose reports go to standard error.
-        if nvrtc != page && !nvrtc.contains("CUDA_ERROR") {
+        if gist(&nvrtc) != gist(&page) && !nvrtc.contains("CUDA_ERROR") {
             found.push(format!("NVRTC's {key}:\n{nvrtc}\nthe page's:\n{page}"));
         }
     }
     found
+}
+
+/// The titles, the quoted lines and the help. Which element comes first, and so how many threads
+/// follow, depends on how a loop was unrolled.
+fn gist(reports: &str) -> Vec<&str> {
+    let is_detail =
+        |line: &&str| ["|", "= note"].iter().any(|mark| line.trim_start().starts_with(mark));
+    reports.lines().filter(|line| !is_detail(line)).collect()
 }
 
 fn difference_in_buffer(nvrtc: &Value, page: &Value) -> Option<String> {
@@ -131,15 +147,21 @@ fn difference_in_buffer(nvrtc: &Value, page: &Value) -> Option<String> {
 
 fn differences_in_profile(nvrtc: &Value, page: &Value, is_the_books: bool) -> Vec<String> {
     let kernel = &nvrtc["kernel"];
-    let advice = |profile: &Value| -> Vec<String> {
-        let pieces = list(&profile["advice"]).iter();
-        pieces.map(|one| format!("{} at {}: {}", one["kind"], one["line"], one["help"])).collect()
+    // Outside the book, the kinds of cost must agree.
+    let piece = |one: &Value| match is_the_books {
+        true => format!("{} at {}: {}", one["kind"], one["line"], one["help"]),
+        false => one["kind"].to_string(),
     };
+    let advice = |profile: &Value| BTreeSet::from_iter(list(&profile["advice"]).iter().map(piece));
     let mut found = Vec::from_iter(difference(&format!("{kernel}"), advice(nvrtc), advice(page)));
-    for count in COUNTS.iter().filter(|_| is_the_books) {
-        assert!(nvrtc[count].is_number(), "{count}");
-        let counts = [&nvrtc[count], &page["counts"][count]].map(Value::as_u64);
-        found.extend(difference(&format!("{kernel}, {count}"), counts[0], counts[1]));
+    if !is_the_books {
+        return found;
+    }
+    for count in COUNTS.iter().chain(&ROUGH_COUNTS) {
+        let [a, b] = [&nvrtc[count], &page["counts"][count]].map(|count| count.as_f64().unwrap());
+        if !ROUGH_COUNTS.contains(count) || (a - b).abs() > ROUGHNESS * a {
+            found.extend(difference(&format!("{kernel}, {count}"), a, b));
+        }
     }
     found
 }

@@ -3,13 +3,12 @@
 
 use first_kernel::Compiler;
 use first_kernel_ir::{Error, Request};
-use first_kernel_sim::{Arg, Finding, Kernel, Launch, Module, Outcome, ParameterKind};
+use first_kernel_sim::{Arg, Finding, FindingKind, Kernel, Launch, Module, Outcome, ParameterKind};
 use xtask::files;
 
 use crate::agreement::{self, difference, difference_in_floats};
 use crate::{clang, files::needs_the_command, files::refusal};
 
-const ELEMENTS: u16 = 100;
 const HEADERS: &str = "tests/run/kernels/headers/";
 
 #[test]
@@ -59,7 +58,8 @@ fn differences(path: &str, source: &str, optimise: bool) -> Vec<String> {
     if found.is_empty() {
         for kernel in nvrtc.kernels() {
             let label = format!("{}{}", kernel.name, if optimise { "" } else { ", unoptimised" });
-            let own = differences_in_kernel(kernel, &nvrtc, &page);
+            let own =
+                differences_in_kernel(kernel, [&nvrtc, &page], path.starts_with("simulator/"));
             found.extend(own.into_iter().map(|difference| format!("{label}: {difference}")));
         }
     }
@@ -77,11 +77,13 @@ fn signatures(module: &Module) -> Vec<String> {
     signatures
 }
 
-fn differences_in_kernel(kernel: &Kernel, nvrtc: &Module, page: &Module) -> Vec<String> {
-    let ((expected, expected_buffers), (outcome, buffers)) =
-        (run(nvrtc, kernel), run(page, kernel));
+fn differences_in_kernel(kernel: &Kernel, modules: [&Module; 2], is_tight: bool) -> Vec<String> {
+    let [(expected, expected_buffers), (outcome, buffers)] =
+        modules.map(|module| run(module, kernel, is_tight));
     let remarks = |outcome: &Outcome| -> Vec<String> {
-        outcome.findings.iter().chain(&outcome.warnings).map(summary).collect()
+        // Threads that all store a constant race, harmlessly, unless the compiler worked it out.
+        let counts = |warning: &&Finding| is_tight || warning.kind != FindingKind::BenignRace;
+        outcome.findings.iter().chain(outcome.warnings.iter().filter(counts)).map(summary).collect()
     };
     let mut found = Vec::from_iter(difference("findings", remarks(&expected), remarks(&outcome)));
     if !expected.findings.is_empty() {
@@ -117,8 +119,10 @@ fn floats(declaration: &str, bytes: &[u8]) -> Option<Vec<f64>> {
     declaration.contains("float").then(|| singles.collect())
 }
 
-/// As the simulator's own tests launch theirs: 2 blocks of 64 threads, for 100 elements.
-fn run(module: &Module, kernel: &Kernel) -> (Outcome, Vec<Vec<u8>>) {
+/// The simulator's own tests expect a tight launch: 2 blocks of 64 threads, for 100 elements. Other
+/// kernels get one block and room to spare, so that most run to their end.
+fn run(module: &Module, kernel: &Kernel, is_tight: bool) -> (Outcome, Vec<Vec<u8>>) {
+    let (blocks, elements) = if is_tight { (2, 100) } else { (1, 16_384) };
     let is_buffer = |kind| matches!(kind, ParameterKind::Pointer | ParameterKind::PointerOrInteger);
     // An image of 10 by 10, or a volume of 4 by 4 by 4, fits too.
     let sizes = kernel.parameters.iter().filter(|one| one.kind == ParameterKind::Integer).count();
@@ -127,7 +131,7 @@ fn run(module: &Module, kernel: &Kernel) -> (Outcome, Vec<Vec<u8>>) {
     for parameter in &kernel.parameters {
         let declaration = parameter.declaration.as_deref().unwrap_or_default();
         contents.push(match (parameter.kind, parameter.bytes) {
-            (kind, _) if is_buffer(kind) => counting(declaration),
+            (kind, _) if is_buffer(kind) => counting(declaration, elements),
             (ParameterKind::Float, 4) => 1.5f32.to_le_bytes().into(),
             (ParameterKind::Float, _) => 1.5f64.to_le_bytes().into(),
             (_, bytes) => size.to_le_bytes().into_iter().cycle().take(bytes).collect(),
@@ -141,19 +145,19 @@ fn run(module: &Module, kernel: &Kernel) -> (Outcome, Vec<Vec<u8>>) {
             Arg::Value(bytes)
         });
     }
-    let mut launch = Launch::new([2, 1, 1], [64, 1, 1]);
+    let mut launch = Launch::new([blocks, 1, 1], [64, 1, 1]);
     launch.budget = 2_000_000;
     launch.shared_bytes = 1024;
     let outcome = module.run(&kernel.name, &launch, &mut arguments).unwrap();
     (outcome, contents)
 }
 
-fn counting(declaration: &str) -> Vec<u8> {
+fn counting(declaration: &str, elements: u16) -> Vec<u8> {
     let bytes_of = |number: u16| match declaration {
         _ if declaration.contains("double") => f64::from(number).to_le_bytes().to_vec(),
         _ if declaration.contains("float") => f32::from(number).to_le_bytes().to_vec(),
         _ if declaration.contains("long") => u64::from(number).to_le_bytes().to_vec(),
         _ => u32::from(number).to_le_bytes().to_vec(),
     };
-    (0..ELEMENTS).flat_map(bytes_of).collect()
+    (0..elements).map(|index| index % 100).flat_map(bytes_of).collect()
 }

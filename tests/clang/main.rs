@@ -6,5 +6,9 @@
 
 mod agreement;
 mod clang;
+mod damaged;
 mod files;
 mod kernels;
+mod maths;
+mod messages;
+mod mistakes;

@@ -76,27 +76,6 @@ FIRST_KERNEL_OF_3(unsigned, "r", __first_kernel_permute, "prmt.b32")
 FIRST_KERNEL_INLINE unsigned __byte_perm(unsigned a, unsigned b, unsigned choice) {
     return __first_kernel_permute(a, b, choice & 0x7777);
 }
-#include <first_kernel/dot_products.h>
-
-// Each byte, or each half, of a word by itself. `a` and `b` are such parts, as `int`s.
-#define FIRST_KERNEL_PARTS(name, Part, value)                                                     \
-    FIRST_KERNEL_INLINE unsigned name(unsigned left, unsigned right) {                            \
-        unsigned all = 0, most = (1 << 8 * sizeof(Part)) - 1;                                     \
-        for (int start = 0; start < 32; start += 8 * sizeof(Part)) {                              \
-            int a = (Part)(left >> start), b = (Part)(right >> start);                                \
-            all |= (value & most) << start;                                                       \
-        }                                                                                         \
-        return all;                                                                               \
-    }
-#define FIRST_KERNEL_PARTWISE(name, value) \
-    FIRST_KERNEL_PARTS(name##4, unsigned char, value) FIRST_KERNEL_PARTS(name##2, unsigned short, value)
-FIRST_KERNEL_PARTWISE(__vadd, (a + b))
-FIRST_KERNEL_PARTWISE(__vsub, (a - b))
-FIRST_KERNEL_PARTWISE(__vaddus, min(a + b, int(most)))
-FIRST_KERNEL_PARTWISE(__vsubus, max(a - b, 0))
-FIRST_KERNEL_PARTWISE(__vminu, min(a, b))
-FIRST_KERNEL_PARTWISE(__vmaxu, max(a, b))
-FIRST_KERNEL_PARTWISE(__vabsdiffu, abs(a - b))
 
 #define FIRST_KERNEL_AS(To, name, From) FIRST_KERNEL_INLINE To name(From a) { return __builtin_bit_cast(To, a); }
 FIRST_KERNEL_AS(int, __float_as_int, float)
@@ -111,31 +90,6 @@ FIRST_KERNEL_INLINE double __hiloint2double(int high, int low) {
     return __longlong_as_double((unsigned long long)high << 32 | unsigned(low));
 }
 
-// CUDA and PTX have different names for the roundings. An `asm` is never fused with another operation.
-#define FIRST_KERNEL_CONVERT(T, kind, name, type, Whole, whole_kind, whole, whole_type, cuda, ptx) \
-    FIRST_KERNEL_OF_1(Whole, whole_kind, __##name##2##whole##_##cuda, "cvt." ptx "i." whole_type "." type, T, kind) \
-    FIRST_KERNEL_OF_1(T, kind, __##whole##2##name##_##cuda, "cvt." ptx "." type "." whole_type, Whole, whole_kind)
-#define FIRST_KERNEL_ROUNDED(T, kind, letter, type, cuda, ptx)                                    \
-    FIRST_KERNEL_OF_2(T, kind, __##letter##add_##cuda, "add." ptx "." type)                       \
-    FIRST_KERNEL_OF_2(T, kind, __##letter##sub_##cuda, "sub." ptx "." type)                       \
-    FIRST_KERNEL_OF_2(T, kind, __##letter##mul_##cuda, "mul." ptx "." type)                       \
-    FIRST_KERNEL_OF_2(T, kind, __##letter##div_##cuda, "div." ptx "." type)                       \
-    FIRST_KERNEL_OF_1(T, kind, __##letter##rcp_##cuda, "rcp." ptx "." type, T, kind)              \
-    FIRST_KERNEL_OF_1(T, kind, __##letter##sqrt_##cuda, "sqrt." ptx "." type, T, kind)            \
-    FIRST_KERNEL_CONVERT(T, kind, T, type, int, "r", int, "s32", cuda, ptx)                       \
-    FIRST_KERNEL_CONVERT(T, kind, T, type, unsigned, "r", uint, "u32", cuda, ptx)                 \
-    FIRST_KERNEL_CONVERT(T, kind, T, type, long long, "l", ll, "s64", cuda, ptx)                  \
-    FIRST_KERNEL_CONVERT(T, kind, T, type, unsigned long long, "l", ull, "u64", cuda, ptx)
-#define FIRST_KERNEL_ROUNDING(cuda, ptx)                                                          \
-    FIRST_KERNEL_ROUNDED(float, "f", f, "f32", cuda, ptx)                                         \
-    FIRST_KERNEL_ROUNDED(double, "d", d, "f64", cuda, ptx)                                        \
-    FIRST_KERNEL_OF_3(float, "f", __fmaf_##cuda, "fma." ptx ".f32")                               \
-    FIRST_KERNEL_OF_3(double, "d", __fma_##cuda, "fma." ptx ".f64")                               \
-    FIRST_KERNEL_OF_1(float, "f", __double2float_##cuda, "cvt." ptx ".f32.f64", double, "d")
-FIRST_KERNEL_ROUNDING(rn, "rn")
-FIRST_KERNEL_ROUNDING(rz, "rz")
-FIRST_KERNEL_ROUNDING(ru, "rp")
-FIRST_KERNEL_ROUNDING(rd, "rm")
 FIRST_KERNEL_OF_1(float, "f", __saturatef, "cvt.sat.f32.f32", float, "f")
 FIRST_KERNEL_OF_2(float, "f", __fdividef, "div.approx.f32")
 

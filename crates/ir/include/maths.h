@@ -12,6 +12,7 @@ FIRST_KERNEL_EXACT(sin)
 FIRST_KERNEL_EXACT(cos)
 FIRST_KERNEL_EXACT(tanh)
 FIRST_KERNEL_EXACT(rsqrt)
+FIRST_KERNEL_OF_2(double, "d", unfused_product, "mul.rn.f64")
 
 #define FIRST_KERNEL_FUNCTION template <class T> FIRST_KERNEL_INLINE T
 #define FIRST_KERNEL_BUILTIN(name, builtin) \
@@ -104,7 +105,7 @@ FIRST_KERNEL_FUNCTION pow(T x, T y) {
     double size = fabs(x);
     double whole = size > 0 && size < infinity ? rint(lg2(size)) : 0;
     double rest = lg2(ldexp(size, -int(whole)));
-    double high = __dmul_rn(y, whole), more = __dmul_rn(y, rest), sum = high + more;
+    double high = unfused_product(y, whole), more = unfused_product(y, rest), sum = high + more;
     double late = sum - high;
     double lost = (high - (sum - late)) + (more - late) + fma(double(y), whole, -high) + fma(double(y), rest, -more);
     double power = fabs(sum) < infinity ? ex2(sum, lost) : ex2(y * lg2(size));

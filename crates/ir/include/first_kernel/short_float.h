@@ -5,7 +5,7 @@
 struct __align__(2) __ONE {
     unsigned short __x;
     __ONE() = default;
-    template <class T, class = typename first_kernel::number<T>::promoted> FIRST_KERNEL_INLINE __ONE(T value) {
+    template <class T, class = char[__is_arithmetic(T) ? 1 : -1]> FIRST_KERNEL_INLINE __ONE(T value) {
         if constexpr (__is_same(T, float)) asm("cvt.rn." __TYPE ".f32 %0, %1;" : "=h"(__x) : "f"(value));
         else asm("cvt.rn." __TYPE ".f64 %0, %1;" : "=h"(__x) : "d"(double(value)));
     }
@@ -60,11 +60,11 @@ FIRST_KERNEL_INLINE float __high2float(__TWO a) { return a.y; }
 #define FIRST_KERNEL_SHORT_TEST(name, sign)                                                       \
     FIRST_KERNEL_INLINE bool name(__ONE a, __ONE b) { return float(a) sign float(b); }                \
     FIRST_KERNEL_INLINE bool operator sign(const __ONE& a, const __ONE& b) { return name(a, b); }
-#define FIRST_KERNEL_SHORT_SHUFFLE(name)                                                          \
-    FIRST_KERNEL_INLINE __ONE name(unsigned mask, __ONE a, int lane, int width = 32) {                \
+#define FIRST_KERNEL_SHORT_SHUFFLE(name, Lane)                                                    \
+    FIRST_KERNEL_INLINE __ONE name(unsigned mask, __ONE a, Lane lane, int width = 32) {               \
         return __NAME(__ushort_as_, )(name(mask, unsigned(a.__x), lane, width));                    \
     }                                                                                             \
-    FIRST_KERNEL_INLINE __TWO name(unsigned mask, __TWO a, int lane, int width = 32) {                \
+    FIRST_KERNEL_INLINE __TWO name(unsigned mask, __TWO a, Lane lane, int width = 32) {               \
         return __builtin_bit_cast(__TWO, name(mask, __builtin_bit_cast(unsigned, a), lane, width)); \
     }
 
@@ -86,10 +86,10 @@ FIRST_KERNEL_SHORT_TEST(__hlt, <)
 FIRST_KERNEL_SHORT_TEST(__hle, <=)
 FIRST_KERNEL_SHORT_TEST(__hgt, >)
 FIRST_KERNEL_SHORT_TEST(__hge, >=)
-FIRST_KERNEL_SHORT_SHUFFLE(__shfl_sync)
-FIRST_KERNEL_SHORT_SHUFFLE(__shfl_up_sync)
-FIRST_KERNEL_SHORT_SHUFFLE(__shfl_down_sync)
-FIRST_KERNEL_SHORT_SHUFFLE(__shfl_xor_sync)
+FIRST_KERNEL_SHORT_SHUFFLE(__shfl_sync, int)
+FIRST_KERNEL_SHORT_SHUFFLE(__shfl_up_sync, unsigned)
+FIRST_KERNEL_SHORT_SHUFFLE(__shfl_down_sync, unsigned)
+FIRST_KERNEL_SHORT_SHUFFLE(__shfl_xor_sync, int)
 FIRST_KERNEL_INLINE __ONE operator-(const __ONE& a) { return __hneg(a); }
 FIRST_KERNEL_INLINE __TWO operator-(const __TWO& a) { return __hneg2(a); }
 

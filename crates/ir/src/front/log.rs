@@ -17,6 +17,7 @@ pub fn parse(log: &str) -> Vec<Message> {
     let mut messages: Vec<Message> = Vec::new();
     // The `#include`s that lead to a message stand before it.
     let mut includes = Vec::new();
+    let mut is_in_our_header = false;
     for line in log.lines() {
         if let Some(include) = line.strip_prefix("In file included from ") {
             includes.extend(place_of(&format!("{include}1")));
@@ -31,7 +32,16 @@ pub fn parse(log: &str) -> Vec<Message> {
         let Some(message) = messages.last_mut().filter(|_| heading.is_some() || !is_count) else {
             continue;
         };
-        message.text.extend([line, "\n"]);
+        // Our headers are all macros, and no help to read. Why a call fits none of theirs is.
+        if let Some((place, severity, title)) = heading {
+            is_in_our_header = severity == "note" && place.starts_with("/include/");
+            if is_in_our_header && title.starts_with("candidate function") {
+                message.text.extend(["note: ", title, "\n"]);
+            }
+        }
+        if !is_in_our_header {
+            message.text.extend([line, "\n"]);
+        }
         if let Some((place, ..)) = heading {
             message.places.extend(place_of(place));
             message.places.append(&mut includes);
@@ -73,16 +83,16 @@ impl Message {
         const STARTS: [&str; 3] =
             ["use of undeclared identifier ", "unknown type name ", "no template named "];
         let is_undeclared = STARTS.iter().any(|start| self.title.starts_with(start));
-        self.subject().filter(|_| is_undeclared && self.namespace().is_none())
+        self.subject().filter(|_| is_undeclared && self.owner().is_none())
     }
 
-    /// A name, after the namespace that lacks it.
+    /// A name, after the namespace or the type that lacks it.
     pub fn missing_member(&self) -> Option<(&str, &str)> {
-        Some((self.namespace()?, self.subject()?))
+        Some((self.owner()?, self.subject()?))
     }
 
-    fn namespace(&self) -> Option<&str> {
-        let (_, rest) = self.title.strip_prefix("no ")?.split_once(" in namespace '")?;
-        rest.split('\'').next()
+    fn owner(&self) -> Option<&str> {
+        let (_, rest) = self.title.strip_prefix("no ")?.split_once("' in ")?;
+        rest.split('\'').nth(1)
     }
 }

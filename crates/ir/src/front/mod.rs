@@ -1,5 +1,6 @@
 //! What to ask of clang, and how to take what it says.
 
+mod copies;
 mod headers;
 mod host_code;
 mod jobs;

@@ -1,13 +1,15 @@
 //! Edits the IR before it is optimised, so that the optimiser neither hides a mistake nor adds one.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
+use super::copies::{COPY, StructCopy};
 use crate::llvm::UNSET;
 
 const LIFETIME: &str = "  call void @llvm.lifetime.start.p0(ptr ";
-const COPY: &str = "@llvm.memcpy.p0.p0.i64";
-const NUMBERS: [(&str, usize); 6] =
-    [("i8", 1), ("i16", 2), ("i32", 4), ("i64", 8), ("float", 4), ("double", 8)];
+
+/// The constants lie in an address space of their own, or LLVM would turn a choice between an unset
+/// value and a loaded one into a choice of address.
+const COPY_UNSET: &str = "@llvm.memcpy.p0.p5.i64";
 
 #[derive(Default)]
 struct Shield<'a> {
@@ -15,6 +17,10 @@ struct Shield<'a> {
     structs: HashMap<&'a str, &'a str>,
     /// The type and the alignment of each local variable of the present function.
     variables: HashMap<&'a str, (&'a str, &'a str)>,
+    /// Those that it copies, returns or passes to a call.
+    passed_whole: HashSet<&'a str>,
+    /// What follows `getelementptr` for each of its addresses.
+    addresses: HashMap<&'a str, &'a str>,
     /// Numbers what is added.
     count: usize,
     code: String,
@@ -24,9 +30,14 @@ struct Shield<'a> {
 pub fn shield(ir: &str) -> String {
     let waits = ["bar.", "barrier.", "membar."].iter().any(|opcode| ir.contains(opcode));
     let mut shield = Shield::default();
-    for line in ir.lines() {
+    let mut lines = ir.lines();
+    while let Some(line) = lines.next() {
         if line.starts_with("define ") {
             shield.variables.clear();
+            shield.addresses.clear();
+            let body =
+                lines.clone().take_while(|line| *line != "}" && !line.starts_with("define "));
+            shield.passed_whole = body.flat_map(passed_whole).collect();
             // `__restrict__` would let a load move across a barrier.
             shield.add(&if waits { line.replace(" noalias ", " ") } else { line.into() });
         } else if line.starts_with("attributes ") {
@@ -38,9 +49,7 @@ pub fn shield(ir: &str) -> String {
             shield.other(line);
         }
     }
-    if !ir.contains(&format!("declare void {COPY}")) {
-        shield.declarations += &format!("declare void {COPY}(ptr, ptr, i64, i1)\n");
-    }
+    shield.declarations += &format!("declare void {COPY_UNSET}(ptr, ptr addrspace(5), i64, i1)\n");
     shield.code + &shield.declarations
 }
 
@@ -53,6 +62,17 @@ fn opaque(global: &str) -> String {
         }
         _ => global.into(),
     }
+}
+
+/// The values that the line may read as whole structs.
+fn passed_whole(line: &str) -> impl Iterator<Item = &str> {
+    let operands = match line.split_once(COPY) {
+        Some((_, arguments)) => arguments.split_once(", ").unwrap_or_default().1,
+        None if line.contains("@llvm.") => "",
+        None if line.contains(" call ") || line.contains(" = load %") => line,
+        None => "",
+    };
+    operands.split([' ', ',', '(', ')']).filter(|word| word.starts_with('%'))
 }
 
 impl<'a> Shield<'a> {
@@ -69,7 +89,10 @@ impl<'a> Shield<'a> {
         {
             self.variables.insert(name, variable);
         }
-        if self.copy_by_fields(line).is_none() {
+        if let Some((name, rest)) = line.trim_start().split_once(" = getelementptr ") {
+            self.addresses.insert(name, rest);
+        }
+        if self.copy(line).is_none() {
             self.add(line);
             self.start_unset(line);
         }
@@ -80,55 +103,34 @@ impl<'a> Shield<'a> {
     fn start_unset(&mut self, line: &str) -> Option<()> {
         let (name, _) = line.strip_prefix(LIFETIME)?.split_once(')')?;
         let (ty, align) = *self.variables.get(name)?;
+        if ty.contains('%') && !self.is_used_by_its_fields(name, ty) {
+            return None;
+        }
         self.count += 1;
         let unset = format!("@{UNSET}{}", self.count);
-        self.declarations += &format!("{unset} = external constant {ty}, align {align}\n");
+        self.declarations +=
+            &format!("{unset} = external addrspace(5) constant {ty}, align {align}\n");
         let size = format!("ptrtoint (ptr getelementptr ({ty}, ptr null, i64 1) to i64)");
-        let ends = format!("ptr align {align} {name}, ptr align {align} {unset}");
-        self.add(&format!("  call void {COPY}({ends}, i64 {size}, i1 false)"));
+        let ends = format!("ptr align {align} {name}, ptr addrspace(5) align {align} {unset}");
+        self.add(&format!("  call void {COPY_UNSET}({ends}, i64 {size}, i1 false)"));
         Some(())
     }
 
-    /// Of a `float4` with one field in use, LLVM would copy the other three as 12 unaligned bytes.
-    /// Four fields can be joined again.
-    fn copy_by_fields(&mut self, line: &str) -> Option<()> {
-        let (arguments, place) =
-            line.strip_prefix("  call void ")?.strip_prefix(COPY)?.split_once(", i1 false)")?;
-        let words: Vec<&str> =
-            arguments.split([' ', ',']).filter(|word| !word.is_empty()).collect();
-        let ["(ptr", "align", to_align, to, "ptr", "align", from_align, from, "i64", size] =
-            words[..]
-        else {
-            return None;
-        };
-        let (ty, _) = self.variables.get(to).or(self.variables.get(from))?;
-        let fields: Vec<&str> = self.structs.get(ty)?.split(", ").collect();
-        let (field, bytes) = NUMBERS.into_iter().find(|(name, _)| *name == fields[0])?;
-        let is_vector = fields.len() <= 4 && fields.iter().all(|other| *other == field);
-        if !is_vector || size.parse() != Ok(fields.len() * bytes) {
-            return None;
-        }
-        let aligns: [usize; 2] = [to_align.parse().ok()?, from_align.parse().ok()?];
-        // The line's other metadata is about the whole struct.
-        let place = place.split(',').find(|part| part.starts_with(" !dbg"));
-        let place = place.map(|place| format!(",{place}")).unwrap_or_default();
-        let mut stores = String::new();
-        for offset in (0..fields.len()).map(|index| index * bytes) {
-            self.count += 1;
-            let value = format!("%field{}", self.count);
-            let [to_align, from_align] =
-                aligns.map(|align| 1 << (align | offset).trailing_zeros().min(16));
-            self.add(&format!(
-                "  {value}.from = getelementptr i8, ptr {from}, i64 {offset}{place}"
-            ));
-            self.add(&format!("  {value}.to = getelementptr i8, ptr {to}, i64 {offset}{place}"));
-            self.add(&format!(
-                "  {value} = load {field}, ptr {value}.from, align {from_align}{place}"
-            ));
-            stores +=
-                &format!("  store {field} {value}, ptr {value}.to, align {to_align}{place}\n");
-        }
-        self.code += &stores;
+    /// A struct may be copied with fields that were never set, and padding, and that is no mistake.
+    fn is_used_by_its_fields(&self, name: &str, ty: &str) -> bool {
+        let is_flat = self.structs.get(ty).is_some_and(|fields| !fields.contains('%'));
+        is_flat && !self.passed_whole.contains(name)
+    }
+
+    /// Rewrites a line that copies a struct.
+    fn copy(&mut self, line: &str) -> Option<()> {
+        let mut copy = StructCopy::read(line)?;
+        copy.align_shared_ends(&self.addresses, &self.variables);
+        let variable = copy.ends.iter().find_map(|end| self.variables.get(end.name));
+        let fields = variable.and_then(|(ty, _)| self.structs.get(ty));
+        self.count += 1;
+        let by_fields = fields.and_then(|fields| copy.by_fields(fields, self.count));
+        self.code += &by_fields.unwrap_or_else(|| copy.whole());
         Some(())
     }
 }

@@ -55,6 +55,7 @@ pub struct Source<'a> {
     host_code: HostCode<'a>,
     /// What the prelude has gained.
     added: Vec<String>,
+    has_whole_prelude: bool,
 }
 
 impl<'a> Source<'a> {
@@ -64,7 +65,13 @@ impl<'a> Source<'a> {
         listing: &'a Listing<'a>,
         items: &'a [Item<'a>],
     ) -> Self {
-        Self { request, files, host_code: HostCode::new(listing, items), added: Vec::new() }
+        Self {
+            request,
+            files,
+            host_code: HostCode::new(listing, items),
+            added: Vec::new(),
+            has_whole_prelude: false,
+        }
     }
 
     pub fn job(&self) -> Job {
@@ -80,7 +87,7 @@ impl<'a> Source<'a> {
             source += &format!("__device__ auto* {INSTANCE}{index} = &{instance};\n");
         }
         let mut files = vec![(self.files[0].path.clone(), source)];
-        files.extend(headers::all(&remaining, &self.added.concat()));
+        files.extend(headers::all(&remaining, &self.added.concat(), self.has_whole_prelude));
         jobs::front_end(files, self.request.optimise)
     }
 
@@ -88,6 +95,10 @@ impl<'a> Source<'a> {
     pub fn learn(&mut self, log: &str) -> bool {
         let mut has_changed = false;
         for error in log::parse(log).iter().filter(|message| message.is_error) {
+            if error.undeclared_name().is_some() && !self.has_whole_prelude {
+                self.has_whole_prelude = true;
+                has_changed = true;
+            }
             match headers::supply(error) {
                 Some(lines) if self.added.contains(&lines) => {}
                 Some(lines) => {

@@ -34,7 +34,11 @@ impl<'a> Writer<'_, 'a> {
             Some(Op::Address { base, offset, indices }) if indices.is_empty() => (base, *offset),
             _ => (pointer, 0),
         };
-        Ok(Target { modifiers, base: self.value(base)?, offset })
+        let mut base = self.value(base)?;
+        if base.parse::<i64>().is_ok() {
+            base = self.code.compute("mov.b64", &[&base]);
+        }
+        Ok(Target { modifiers, base, offset })
     }
 
     /// A field of a kernel's struct is read as a parameter, which tells the simulator that every
@@ -90,7 +94,16 @@ impl<'a> Writer<'_, 'a> {
     pub fn store(&mut self, access: &Access<'a>, value: &Operand<'a>) -> Written {
         let values = self.values(value)?;
         if let Some(variable) = self.variable_in_a_register(&access.pointer)? {
-            return self.copy_all(&[variable], &values);
+            // A union's member may be narrower than the whole.
+            let bits = value.ty.bits();
+            match self.facts.definition(&access.pointer) {
+                Some(Op::Allocate(whole, _)) if whole.bits() > bits => {
+                    let operands = [&values[0], &variable, "0", &bits.to_string()];
+                    self.code.assign(&variable, "bfi.b64", &operands);
+                }
+                _ => self.code.copy(&variable, &values[0]),
+            }
+            return Ok(());
         }
         let target = self.target(&access.pointer, access.is_volatile)?;
         for (from, (start, ty)) in values.iter().zip(value.ty.scalars()?) {

@@ -17,8 +17,14 @@ pub enum Root<'a> {
     Number,
 }
 
-/// A value, the cast that widens it if there is one, and what it is multiplied by.
-pub type Term<'a> = (&'a str, &'a str, i64);
+/// Some bits of a value, widened by `cast` if that is not empty, and multiplied by `step`.
+#[derive(PartialEq, Eq, Hash)]
+pub struct Term<'a> {
+    name: &'a str,
+    bits: u64,
+    cast: &'a str,
+    step: i64,
+}
 
 /// The sum of a root, terms and an offset.
 pub struct Address<'a> {
@@ -43,8 +49,8 @@ impl<'m, 'a> Facts<'m, 'a> {
             };
             address.offset = address.offset.wrapping_add(*offset);
             for (index, step) in indices {
-                let (name, cast, added) = self.without_constant(index);
-                address.terms.push((name, cast, *step));
+                let (term, added) = self.without_constant(index, *step);
+                address.terms.push(term);
                 address.offset = address.offset.wrapping_add(added.wrapping_mul(*step));
             }
             pointer = base;
@@ -60,8 +66,8 @@ impl<'m, 'a> Facts<'m, 'a> {
         address
     }
 
-    /// Splits `i + 3` into `i`, its cast and 3.
-    fn without_constant(&self, index: &Operand<'a>) -> (&'a str, &'a str, i64) {
+    /// Splits `i + 3` into `i` and 3.
+    fn without_constant(&self, index: &Operand<'a>, step: i64) -> (Term<'a>, i64) {
         let (mut index, mut cast, mut added) = (index, "", 0i64);
         for _ in 0..MAX_STEPS {
             match self.definition(index) {
@@ -80,7 +86,18 @@ impl<'m, 'a> Facts<'m, 'a> {
                 _ => break,
             }
         }
-        (index.local().unwrap_or_default(), cast, added)
+        // LLVM writes `(i & ~3) + 3` as `i | 3`.
+        let mut kept = u64::MAX;
+        if let Some(Op::Binary { name: name @ ("and" | "or"), left, right, .. }) =
+            self.definition(index)
+            && let Some(constant) = right.constant().filter(|constant| *constant as i64 >= 0)
+        {
+            let (its_kept, set) =
+                if *name == "and" { (constant, 0) } else { (!constant, constant) };
+            (index, kept, added) = (left, its_kept, added.wrapping_add(set as i64));
+        }
+        let (name, bits) = (index.local().unwrap_or_default(), kept & self.possible_bits(index, 0));
+        (Term { name, bits, cast, step }, added)
     }
 
     pub fn variable(&self, root: Root) -> Option<&'m Global<'a>> {
@@ -92,30 +109,39 @@ impl<'m, 'a> Facts<'m, 'a> {
     pub fn known_alignment(&self, address: &Address<'a>) -> u64 {
         let Some(variable) = self.variable(address.root) else { return 1 };
         let mut zeros = (variable.align | address.offset as u64).trailing_zeros();
-        for &(name, _, step) in &address.terms {
-            let index = Operand { ty: crate::llvm::Type::VOID, value: Value::Local(name) };
-            zeros = zeros.min(step.trailing_zeros() + self.low_zeros(&index, 0));
+        for term in &address.terms {
+            zeros = zeros.min(term.step.trailing_zeros() + term.bits.trailing_zeros());
         }
         1 << zeros
     }
 
-    fn low_zeros(&self, value: &Operand<'a>, depth: usize) -> u32 {
+    /// The bits that may be set in the value, once its sign has filled all 64.
+    fn possible_bits(&self, value: &Operand<'a>, depth: usize) -> u64 {
         if let Some(constant) = value.constant() {
-            return constant.trailing_zeros();
+            return constant;
         }
-        let zeros = |operand| self.low_zeros(operand, depth + 1);
-        match self.definition(value) {
-            _ if depth == MAX_FORKS => 0,
-            Some(Op::Unary("sext" | "zext" | "trunc", source)) => zeros(source),
-            Some(Op::Binary { name, left, right, .. }) => match *name {
-                "add" | "sub" | "or" | "xor" => zeros(left).min(zeros(right)),
-                "and" => zeros(left).max(zeros(right)),
-                "mul" => zeros(left) + zeros(right),
-                "shl" => zeros(left) + right.constant().unwrap_or(0).min(64) as u32,
-                _ => 0,
-            },
-            _ => 0,
-        }
+        let bits = |operand| self.possible_bits(operand, depth + 1);
+        let from = |lowest: u32| u64::MAX.unbounded_shl(lowest);
+        let found = match self.definition(value) {
+            _ if depth == MAX_FORKS => u64::MAX,
+            Some(op) if op.intrinsic().is_some_and(|name| name.contains(".sreg.tid.")) => 1023,
+            Some(Op::Unary("sext" | "zext" | "trunc", source)) => bits(source),
+            Some(Op::Binary { name, left, right, .. }) => {
+                let (a, b) = (bits(left), bits(right));
+                match (*name, right.constant()) {
+                    ("and", _) => a & b,
+                    ("or" | "xor", _) => a | b,
+                    ("add" | "sub", _) => from((a | b).trailing_zeros()),
+                    ("mul", _) => from(a.trailing_zeros() + b.trailing_zeros()),
+                    ("shl", Some(count @ 0..64)) => a << count,
+                    ("lshr" | "ashr", Some(count @ 0..64)) => (a as i64 >> count) as u64,
+                    _ => u64::MAX,
+                }
+            }
+            _ => u64::MAX,
+        };
+        let sign_and_above = from(value.ty.bits().saturating_sub(1));
+        if found & sign_and_above == 0 { found } else { found | sign_and_above }
     }
 
     /// Whether every way to the pointer starts from a `__shared__` variable.

@@ -78,11 +78,12 @@ impl<'a> Writer<'_, 'a> {
                 false => self.registers_of(parameter.name, &parameter.ty)?,
             };
             for register in registers {
-                let name = format!("%parameter{}", declarations.len());
-                declarations.push(format!(".reg .b64 {name}"));
+                let name = format!("$parameter{}", declarations.len());
+                declarations.push(format!(".param .b64 {name}"));
+                let passed = self.code.compute("ld.param.b64", &[&format!("[{name}]")]);
                 match &parameter.by_value {
-                    Some(ty) => self.copy_struct(&register, &name, ty, parameter.align)?,
-                    None => self.code.copy(&register, &name),
+                    Some(ty) => self.copy_struct(&register, &passed, ty, parameter.align)?,
+                    None => self.code.copy(&register, &passed),
                 }
             }
         }

@@ -66,7 +66,7 @@ impl<'m, 'a> Facts<'m, 'a> {
     }
 }
 
-/// The numbers and pointers among the local variables that are only ever loaded and stored whole.
+/// The numbers and pointers among the local variables that are only ever loaded and stored.
 fn plain_variables<'a>(function: &Function<'a>) -> HashSet<&'a str> {
     let mut widths = HashMap::new();
     for instruction in function.instructions() {
@@ -77,7 +77,7 @@ fn plain_variables<'a>(function: &Function<'a>) -> HashSet<&'a str> {
         }
     }
     for instruction in function.instructions() {
-        let whole = match &instruction.op {
+        let access = match &instruction.op {
             Op::Load(access) => Some((access, &instruction.ty)),
             Op::Store(access, value) => Some((access, &value.ty)),
             op if op.is_a_hint() => continue,
@@ -85,10 +85,10 @@ fn plain_variables<'a>(function: &Function<'a>) -> HashSet<&'a str> {
         };
         for operand in instruction.op.operands() {
             let Some(name) = operand.local() else { continue };
-            let is_plain = whole.is_some_and(|(access, ty)| {
+            let is_plain = access.is_some_and(|(access, ty)| {
                 std::ptr::eq(operand, &access.pointer)
                     && !access.is_volatile
-                    && widths.get(name) == Some(&ty.bits())
+                    && widths.get(name).is_some_and(|width| (1..=*width).contains(&ty.bits()))
             });
             if !is_plain {
                 widths.remove(name);

@@ -1,0 +1,107 @@
+//! Errors, warnings and refusals, and the sources that `compile` accepts although NVRTC does not.
+
+use first_kernel_ir::{Error, Request};
+use first_kernel_sim::{Arg, Launch, Module};
+use rayon::prelude::*;
+
+use crate::clang::{compiled, request};
+
+fn kernel(body: &str) -> String {
+    format!("__global__ void k(float* out) {{\n    {body}\n}}\n")
+}
+
+#[test]
+#[ignore = "needs Node.js"]
+fn an_error_has_its_place_and_the_readers_name_for_the_file() {
+    let source = kernel("out[thredIdx.x] = 1;");
+    let result = compiled(&Request { file_name: "my größe.cu", ..request(&source, true) });
+    let Err(Error::Source(diagnostics)) = result else { panic!("{result:?}") };
+    let [error] = &diagnostics[..] else { panic!("{diagnostics:?}") };
+    assert_eq!((error.is_error, error.line, error.column), (true, Some(2), Some(9)));
+    assert_eq!(error.message, "use of undeclared identifier 'thredIdx'; did you mean 'threadIdx'?");
+    assert!(error.text.starts_with("my größe.cu:2:9: error: "), "{}", error.text);
+    assert!(!error.text.contains("FIRST_KERNEL"), "{}", error.text);
+}
+
+#[test]
+#[ignore = "needs Node.js"]
+fn a_warning_comes_with_the_ptx() {
+    let warnings = compiled(&request(&kernel("int spare; *out = 1;"), true)).unwrap().warnings;
+    let found: Vec<_> =
+        warnings.iter().map(|one| (one.is_error, one.line, one.message.as_str())).collect();
+    assert_eq!(found, [(false, Some(2), "unused variable 'spare'")]);
+}
+
+#[test]
+#[ignore = "needs Node.js"]
+fn what_the_page_lacks_is_named_with_its_line() {
+    let cases = [
+        ("\n#include <mma.h>\n".to_owned(), "the header `mma.h`"),
+        (kernel("*out = erfinvf(0.5f);"), "`erfinvf`"),
+        (kernel("*(__int128*)out *= *(__int128*)(out + 4);"), "an integer of more than 64 bits"),
+        ("#include <array>\nstd::array<int, 2> pair;".into(), "`std::array`"),
+        ("#include <cooperative_groups.h>\n__global__ void k() { cooperative_groups::this_grid().sync(); }".into(), "`cooperative_groups::grid_group::sync`"),
+    ];
+    for (source, feature) in cases {
+        let expected = Error::NotAvailable { feature: feature.into(), line: Some(2) };
+        assert_eq!(compiled(&request(&source, false)).err(), Some(expected));
+    }
+}
+
+#[test]
+#[ignore = "needs Node.js"]
+fn a_slip_is_an_error_and_not_something_that_the_page_lacks() {
+    for body in ["__synthreads();", "out[0] = h2 + text;", "__hots__ int x;"] {
+        let result = compiled(&request(&kernel(body), true));
+        assert!(matches!(result, Err(Error::Source(_))), "{body}: {result:?}");
+    }
+}
+
+#[test]
+#[ignore = "needs Node.js"]
+fn code_that_is_too_deep_for_clang_is_refused_and_the_next_compiles() {
+    let deep = kernel(&format!("*out = {}1;", "- ".repeat(200_000)));
+    let result = compiled(&request(&deep, false));
+    assert!(matches!(result, Err(Error::NotAvailable { .. })), "{:.300}", format!("{result:?}"));
+    assert!(compiled(&request(&kernel("*out = 1;"), false)).is_ok());
+}
+
+#[test]
+#[ignore = "needs Node.js"]
+fn what_is_pasted_for_nvcc_compiles_here_too() {
+    let table: toml::Table = include_str!("../compile/pasted.toml").parse().unwrap();
+    let cases: Vec<_> = table.iter().collect();
+    let failure =
+        |(name, case): &(&String, &toml::Value)| Some(format!("{name}: {}", pasted(case).err()?));
+    let failures: Vec<String> = cases.par_iter().filter_map(failure).collect();
+    assert!(!cases.is_empty() && failures.is_empty(), "{}", failures.join("\n"));
+}
+
+/// tests/compile/pasted.rs says what a case holds.
+fn pasted(case: &toml::Value) -> Result<(), String> {
+    const LACKING: [&str; 4] = ["<cub/", "<cuda/", "<mma.h>", "<array>"];
+    let source = case["source"].as_str().unwrap();
+    let ptx = match compiled(&request(source, true)) {
+        Ok(compiled) if compiled.warnings.is_empty() => compiled.ptx,
+        Ok(compiled) => return Err(compiled.warnings[0].text.clone()),
+        Err(Error::NotAvailable { line: Some(_), .. })
+            if LACKING.iter().any(|one| source.contains(one)) =>
+        {
+            return Ok(());
+        }
+        Err(error) => return Err(error.to_string()),
+    };
+    let module = Module::parse(&ptx).map_err(|error| error.to_string())?;
+    let Some(expected) = case.get("out") else { return Ok(()) };
+    let expected: Vec<f32> = expected.clone().try_into().unwrap();
+    let threads = case.get("threads").map_or(1, |threads| threads.as_integer().unwrap() as u32);
+    let mut out = vec![0; 4 * expected.len()];
+    let launch = Launch::new([1, 1, 1], [threads, 1, 1]);
+    let findings = module.run("k", &launch, &mut [Arg::Buffer(&mut out)]).unwrap().findings;
+    let out: Vec<f32> = out.as_chunks().0.iter().map(|bytes| f32::from_le_bytes(*bytes)).collect();
+    if out == expected && findings.is_empty() {
+        Ok(())
+    } else {
+        Err(format!("{out:?} {findings:?}"))
+    }
+}

@@ -1,0 +1,74 @@
+//! What LLVM's optimiser would hide, or make up, if it were let.
+
+use first_kernel_sim::{Arg, FindingKind, Launch, Module};
+
+use crate::clang;
+
+/// Each is the body of a kernel, with the finding that it must get on its own line.
+const CASES: [(&str, Option<FindingKind>); 14] = [
+    (
+        "float sum; for (int j = 0; j < 4; j++) sum += in[j]; out[t] = sum;",
+        Some(FindingKind::UnsetValue),
+    ),
+    ("int x; if (in[t] > 5) x = 1; out[t] = x;", Some(FindingKind::UnsetValue)),
+    ("bool found; if (found) out[t] = 1;", Some(FindingKind::UnsetValue)),
+    (
+        "int a[4]; for (int j = 0; j < 4; j++) a[j] += in[j]; out[t] = a[0] + a[3];",
+        Some(FindingKind::UnsetValue),
+    ),
+    ("float3 pull; pull.x += in[t]; out[t] = pull.x;", Some(FindingKind::UnsetValue)),
+    ("__shared__ int never; out[t] = never;", Some(FindingKind::UnwrittenRead)),
+    ("__shared__ int once; if (t == 0) once = 7; out[t] = once;", Some(FindingKind::Race)),
+    ("while (in[0] == 0) {}", Some(FindingKind::EndlessLoop)),
+    ("*(int*)nullptr = t;", Some(FindingKind::InvalidPointer)),
+    (
+        "__shared__ float s[300]; *(float4*)&s[4 * t + 1] = ((const float4*)in)[0];",
+        Some(FindingKind::Misaligned),
+    ),
+    // Only the thread that wrote it reads it.
+    (
+        "__shared__ int own; if (t == 0) own = in[1]; asm volatile(\"\" ::: \"memory\"); out[t] = t == 0 ? own : 0;",
+        None,
+    ),
+    // The same test stands on both sides of a barrier.
+    (
+        "__shared__ int s[64]; if (t < 9) s[t] = 1; __syncthreads(); if (t < 9) out[t] = s[8 - t];",
+        None,
+    ),
+    (
+        "for (int j = 0; j < in[3]; j++) { if (t == 0) *out = j; __syncthreads(); if (*out != j) __trap(); __syncthreads(); }",
+        None,
+    ),
+    (
+        "struct { int kind; float t; } hit; hit.kind = in[t]; if (t == 5) hit.t = 1; if (t < 32) ((decltype(hit)*)out)[t] = hit;",
+        None,
+    ),
+];
+
+#[test]
+#[ignore = "needs Node.js"]
+fn optimising_neither_hides_a_mistake_nor_adds_one() {
+    let mut source = String::new();
+    for (index, (body, _)) in CASES.iter().enumerate() {
+        source += &format!(
+            "extern \"C\" __global__ void k{index}(const int* in, int* __restrict__ out) "
+        );
+        source += &format!("{{ int t = threadIdx.x; {body} }}\n");
+    }
+    let compiled =
+        clang::compiled(&clang::request(&source, true)).unwrap_or_else(|error| panic!("{error}"));
+    let module = Module::parse(&compiled.ptx).unwrap();
+    let mut failures = Vec::new();
+    for (index, (body, expected)) in CASES.iter().enumerate() {
+        let mut input: Vec<u8> = (0..64).flat_map(i32::to_le_bytes).collect();
+        let mut arguments = [Arg::Buffer(&mut input), Arg::Output(&mut [0; 256])];
+        let mut launch = Launch::new([1, 1, 1], [64, 1, 1]);
+        launch.budget = 100_000;
+        let findings = module.run(&format!("k{index}"), &launch, &mut arguments).unwrap().findings;
+        let found = findings.first().map(|finding| (finding.kind, finding.sites[0].line));
+        if found != expected.map(|kind| (kind, Some(index as u32 + 1))) {
+            failures.push(format!("{body}\n{found:?}"));
+        }
+    }
+    assert!(failures.is_empty(), "{}", failures.join("\n"));
+}
