@@ -25,6 +25,16 @@ fn an_error_has_its_place_and_the_readers_name_for_the_file() {
 
 #[test]
 #[ignore = "needs Node.js"]
+fn leaving_host_code_out_hides_no_slip_in_a_kernels_type() {
+    let source =
+        "struct Point { flaot x; };\n__global__ void k(Point* p) {}\nint main() { cudaFree(0); }";
+    let result = compiled(&request(source, true));
+    let Err(Error::Source(diagnostics)) = result else { panic!("{result:?}") };
+    assert_eq!(diagnostics.iter().map(|error| error.line).collect::<Vec<_>>(), [Some(1)]);
+}
+
+#[test]
+#[ignore = "needs Node.js"]
 fn a_warning_comes_with_the_ptx() {
     let warnings = compiled(&request(&kernel("int spare; *out = 1;"), true)).unwrap().warnings;
     let found: Vec<_> =

@@ -20,9 +20,7 @@ FIRST_KERNEL_POSITION(gridDim, nctaid)
 constexpr int warpSize = 32;
 
 // LLVM never copies an `asm` into the arms of a branch, nor moves an access across one of these.
-// `__syncthreads` is a name of clang's own, which means LLVM's barrier.
-#define __syncthreads __first_kernel_syncthreads
-FIRST_KERNEL_INLINE void __syncthreads() { asm volatile("bar.sync 0;" ::: "memory"); }
+// The same goes for `__syncthreads`, which clang has built in.
 FIRST_KERNEL_INLINE void __syncwarp(unsigned mask = ~0u) { asm volatile("bar.warp.sync %0;" ::"r"(mask) : "memory"); }
 FIRST_KERNEL_INLINE void __barrier_sync(unsigned number) { asm volatile("barrier.sync %0;" ::"r"(number) : "memory"); }
 FIRST_KERNEL_INLINE void __threadfence_block() { asm volatile("membar.cta;" ::: "memory"); }

@@ -106,6 +106,10 @@ FIRST_KERNEL_INLINE __ONE atomicAdd(__ONE* address, __ONE value) {
     return old;
 }
 
+FIRST_KERNEL_INLINE __TWO atomicAdd(__TWO* address, __TWO value) {
+    return {atomicAdd(&address->x, value.x), atomicAdd(&address->y, value.y)};
+}
+
 #undef __ONE
 #undef __TWO
 #undef __TYPE

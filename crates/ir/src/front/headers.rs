@@ -79,7 +79,7 @@ pub fn all(files: &[File], added: &str, is_whole: bool) -> Vec<(String, String)>
         headers.insert((*name).into(), (*text).into());
     }
     let code: String = files.iter().map(|file| code_only(file.text)).collect();
-    let is_whole = is_whole || !added.is_empty() || code.contains("include");
+
     let mut prelude = String::new();
     for (name, text) in BUILT_IN {
         let pieces = WHEN_USED.iter().find(|(part, _)| part == name).map(|(_, pieces)| pieces);

@@ -67,7 +67,7 @@ impl<'a> HostCode<'a> {
             let holds_it = (item.first().line..=item.last().line).contains(&line);
             // A type's methods come before it. Without any other member, it would be another type.
             let is_whole = item.owner.is_none() || item.function_name().is_some();
-            if holds_it && is_whole && self.is_hosts(item) {
+            if holds_it && is_whole && self.is_hosts(item) && !self.is_a_type_of_the_devices(item) {
                 return self.left_out.insert(index);
             }
         }
@@ -76,6 +76,13 @@ impl<'a> HostCode<'a> {
 
     fn is_hosts(&self, item: &Item) -> bool {
         !item.tokens.iter().any(|token| self.device_words.contains(&token.text))
+    }
+
+    /// A slip in such a type is the reader's to see.
+    fn is_a_type_of_the_devices(&self, item: &Item) -> bool {
+        let mentions =
+            |other: &Item| other.tokens.iter().any(|token| Some(token.text) == item.name());
+        item.is_type() && self.items.iter().any(|other| mentions(other) && !self.is_hosts(other))
     }
 
     /// The text of each file, as clang is to see it.

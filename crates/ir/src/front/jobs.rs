@@ -26,10 +26,12 @@ const FAITHFUL: &str = "-relaxed-aliasing -no-enable-noundef-analysis -fno-finit
 const MESSAGES: &str = "-ferror-limit 100 -fno-diagnostics-fixit-info -Wuninitialized \
     -Wunused-variable -Wunused-but-set-variable -Werror=vla -Wno-c++11-narrowing -Wno-register \
     -Wno-writable-strings -Wno-format-security -Wno-pass-failed -Wno-main \
+    -Wno-implicit-const-int-float-conversion \
     -fcaret-diagnostics-max-lines=1 -fshow-overloads=best";
 
 /// Inline and unroll about as much as NVRTC, and leave each access on its own line.
-const PASSES: [&str; 11] = [
+const PASSES: [&str; 12] = [
+    "-enable-pre=false",
     "-inline-threshold=20000",
     "-unroll-threshold=1200",
     "-unroll-allow-peeling=false",

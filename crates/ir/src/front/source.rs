@@ -65,12 +65,15 @@ impl<'a> Source<'a> {
         listing: &'a Listing<'a>,
         items: &'a [Item<'a>],
     ) -> Self {
+        // A header may use any of it.
+        let has_whole_prelude =
+            listing.lines.iter().any(|line| line.is_directive && line.code.contains("include"));
         Self {
             request,
             files,
             host_code: HostCode::new(listing, items),
             added: Vec::new(),
-            has_whole_prelude: false,
+            has_whole_prelude,
         }
     }
 
@@ -103,6 +106,7 @@ impl<'a> Source<'a> {
                 Some(lines) if self.added.contains(&lines) => {}
                 Some(lines) => {
                     self.added.push(lines);
+                    self.has_whole_prelude = true;
                     has_changed = true;
                 }
                 None => has_changed |= self.host_code.learn(error),

@@ -7,6 +7,9 @@ use super::writer::{Writer, Written};
 use crate::error::Error;
 use crate::llvm::{Callee, Instruction, Operand, Parameter, Type, Value};
 
+/// What `__syncthreads` calls.
+const BARRIER: &str = "nvvm.barrier.cta.sync.aligned.all";
+
 impl<'a> Writer<'_, 'a> {
     pub fn call(
         &mut self,
@@ -23,6 +26,11 @@ impl<'a> Writer<'_, 'a> {
             return match (name.split('.').next().unwrap_or_default(), arguments) {
                 (stem @ ("memcpy" | "memmove" | "memset"), [to, from, size, _]) => {
                     self.bulk(stem, [to, from, size], aligns)
+                }
+                ("nvvm", [number]) if name == BARRIER => {
+                    let number = self.value(number)?;
+                    self.code.act(format!("bar.sync {number}"));
+                    Ok(())
                 }
                 ("trap", []) => {
                     self.code.act("trap".into());
