@@ -54,7 +54,7 @@ export function openBook() {
       : `http://127.0.0.1:${server.address().port}/`;
     const context = await browser.newContext(options);
     try {
-      if (theme) await context.addInitScript((name) => (localStorage["mdbook-theme"] = name), theme);
+      if (theme) await context.addInitScript(chooseTheme, theme);
       const page = await context.newPage();
       const complaints = await watch(page, base);
       if (edit) {
@@ -120,6 +120,11 @@ export async function downloadedBy(page, act) {
   await pause(3000);
   const [name] = await readdir(FIREFOX_DOWNLOADS);
   return { name, text: await readFile(path.join(FIREFOX_DOWNLOADS, name), "utf8") };
+}
+
+/** Runs in each page. Firefox gives the blank one that it starts with no storage. */
+function chooseTheme(name) {
+  if (location.href !== "about:blank") localStorage["mdbook-theme"] = name;
 }
 
 async function watch(page, base) {

@@ -23,19 +23,19 @@ export function carriesSource(fragment) {
  * @type {(fragment: string) => Promise<string | null>}
  */
 export async function sourceIn(fragment) {
-  let size = 0;
-  const limit = new TransformStream({
-    transform(chunk, output) {
-      size += chunk.length;
-      if (size > MOST_BYTES) output.error(new RangeError("the source is too large"));
-      else output.enqueue(chunk);
-    },
-  });
   try {
     const base64 = fragment.slice(START.length).replaceAll("-", "+").replaceAll("_", "/");
     const bytes = Uint8Array.from(atob(base64), (letter) => letter.charCodeAt(0));
     const unpacked = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"));
-    const text = await new Response(unpacked.pipeThrough(limit)).text();
+    const reader = unpacked.getReader();
+    const pieces = [];
+    let size = 0;
+    for (let piece = await reader.read(); !piece.done; piece = await reader.read()) {
+      size += piece.value.length;
+      if (size > MOST_BYTES) return null;
+      pieces.push(piece.value);
+    }
+    const text = await new Blob(pieces).text();
     return text.replace(/\r\n?/g, "\n").replace(/\n$/, "");
   } catch {
     return null;
