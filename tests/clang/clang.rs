@@ -38,22 +38,7 @@ pub fn run(job: &Value) -> Value {
     input.write_all(format!("{job}\n").as_bytes()).unwrap();
     let mut line = String::new();
     process.output.read_line(&mut line).unwrap();
-    let answer: Value = serde_json::from_str(&line).unwrap();
-    if let Ok(f) = std::env::var("KEEP_IN") {
-        let ir = answer["ir"].as_str().unwrap();
-        if let Some(n) = ir.split("source_filename = \"/source/_").nth(1) {
-            std::fs::write(
-                format!(
-                    "{f}/{}.{}.ll",
-                    n.split('"').next().unwrap(),
-                    job["arguments"].to_string().contains("module.ll")
-                ),
-                ir,
-            )
-            .unwrap();
-        }
-    } //KEEP
-    answer
+    serde_json::from_str(&line).unwrap()
 }
 
 pub fn request(source: &str, optimise: bool) -> Request<'_> {

@@ -1,4 +1,4 @@
-//! clang's two command lines. docs/page-compiler.md gives the reasons for the unusual flags.
+//! clang's two command lines. docs/live-compiler.md gives the reasons for the unusual flags.
 
 /// One run of clang.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -56,7 +56,7 @@ pub fn shield(ir: &str) -> String {
 /// LLVM would take a shared variable that is stored to once for a constant, whoever reads it first.
 fn opaque(global: &str) -> String {
     match global.split_once(" addrspace(3) global ") {
-        Some((start, end)) if !start.contains("= external") => {
+        Some((start, end)) if !start.contains("= external") && !start.contains(" c\"") => {
             let start = start.replace("= internal", "=");
             format!("{start} addrspace(3) externally_initialized global {end}")
         }
