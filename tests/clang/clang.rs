@@ -8,7 +8,7 @@ use common::ROOT;
 use first_kernel_ir::{Answer, Compiled, Error, Request, Step, compile};
 use serde_json::{Value, json};
 
-/// Each takes seconds to start and a gigabyte of memory, so a few serve all the tests.
+/// Each takes seconds to start, so a few serve all the tests.
 static PROCESSES: [LazyLock<Mutex<Process>>; 2] = [LazyLock::new(start), LazyLock::new(start)];
 
 struct Process {

@@ -7,7 +7,8 @@ use first_kernel_sim::{Arg, Finding, FindingKind, Kernel, Launch, Module, Outcom
 use xtask::files;
 
 use crate::agreement::{self, difference, difference_in_floats};
-use crate::{clang, files::needs_the_command, files::refusal};
+use crate::clang;
+use crate::files::{needs_the_command, refusal};
 
 const HEADERS: &str = "tests/run/kernels/headers/";
 

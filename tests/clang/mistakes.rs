@@ -5,7 +5,15 @@ use first_kernel_sim::{Arg, FindingKind, Launch, Module};
 use crate::clang;
 
 /// Each is the body of a kernel, with the finding that it must get on its own line.
-const CASES: [(&str, Option<FindingKind>); 14] = [
+const CASES: [(&str, Option<FindingKind>); 16] = [
+    (
+        "int a[4]; for (int j = 0; j <= 4; j++) a[j] = in[j]; out[t] = a[0];",
+        Some(FindingKind::OutOfBounds),
+    ),
+    (
+        "float a[2] = {1, 2}; for (int j = 0; j < 2; j++) out[t] = a[j - 1];",
+        Some(FindingKind::OutOfBounds),
+    ),
     (
         "float sum; for (int j = 0; j < 4; j++) sum += in[j]; out[t] = sum;",
         Some(FindingKind::UnsetValue),

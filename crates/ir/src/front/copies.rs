@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 pub const COPY: &str = "@llvm.memcpy.p0.p0.i64";
-const NUMBERS: [(&str, u64); 6] =
+pub const NUMBERS: [(&str, u64); 6] =
     [("i8", 1), ("i16", 2), ("i32", 4), ("i64", 8), ("float", 4), ("double", 8)];
 const VECTORS: &str = "char short int long longlong float double";
 const WIDEST: u64 = 16;

@@ -13,7 +13,7 @@ const EITHER: &str = "clang -cc1 -triple nvptx64-nvidia-cuda -emit-llvm -o -";
 
 /// The host's triple gives `long` and `size_t` their sizes.
 const LANGUAGE: &str = "-x cuda -fcuda-is-device -aux-triple x86_64-unknown-linux-gnu \
-    -target-cpu sm_80 -target-feature +ptx80 -std=c++17 -fno-rtti \
+    -target-cpu sm_75 -target-feature +ptx80 -std=c++17 -fno-rtti \
     -fno-threadsafe-statics -nostdsysteminc -nobuiltininc -isystem /include \
     -include /include/first_kernel/prelude.h";
 

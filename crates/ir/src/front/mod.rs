@@ -5,6 +5,7 @@ mod headers;
 mod host_code;
 mod jobs;
 mod log;
+mod overruns;
 mod shield;
 mod source;
 

@@ -3,6 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use super::copies::{COPY, StructCopy};
+use super::overruns;
 use crate::llvm::UNSET;
 
 const LIFETIME: &str = "  call void @llvm.lifetime.start.p0(ptr ";
@@ -50,7 +51,7 @@ pub fn shield(ir: &str) -> String {
         }
     }
     shield.declarations += &format!("declare void {COPY_UNSET}(ptr, ptr addrspace(5), i64, i1)\n");
-    shield.code + &shield.declarations
+    shield.code + &shield.declarations + &overruns::declarations()
 }
 
 /// LLVM would take a shared variable that is stored to once for a constant, whoever reads it first.
@@ -91,6 +92,9 @@ impl<'a> Shield<'a> {
         }
         if let Some((name, rest)) = line.trim_start().split_once(" = getelementptr ") {
             self.addresses.insert(name, rest);
+        }
+        if let Some(check) = overruns::check(line, &self.addresses, &self.variables) {
+            self.add(&check);
         }
         if self.copy(line).is_none() {
             self.add(line);

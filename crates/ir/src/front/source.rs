@@ -38,7 +38,7 @@ impl<'a> Request<'a> {
     /// The source, then each header.
     pub(crate) fn files(&self, headers: &'a [Header]) -> Vec<File<'a>> {
         let Self { file_name, source, instances, .. } = *self;
-        let target = Version(8, 0);
+        let target = Version(7, 5);
         let request =
             request::Request { file_name, source, target, options: &[], headers, instances };
         let mut files = request.files();

@@ -1,5 +1,6 @@
 //! Branches. The values that a block's `phi`s choose are copied on the way to it.
 
+use super::names::in_register;
 use super::writer::{Writer, Written};
 use crate::error::Error;
 use crate::llvm::{Op, Operand};
@@ -89,7 +90,7 @@ impl<'a> Writer<'_, 'a> {
                 if is_old {
                     from = self.code.compute("mov.b64", &[&from]);
                 }
-                copies.push((to, from, super::names::in_register(&ty)));
+                copies.push((to, from, in_register(&ty)));
             }
         }
         for (to, from, ty) in copies {

@@ -26,7 +26,7 @@ use crate::llvm::Module;
 
 pub use names::symbol;
 
-const HEADING: &str = ".version 8.0\n.target sm_80\n.address_size 64\n\n";
+const HEADING: &str = ".version 8.0\n.target sm_75\n.address_size 64\n\n";
 
 /// With `optimise`, it fuses arithmetic and joins neighbouring accesses, as NVIDIA's compiler does.
 pub fn write(module: &Module, optimise: bool) -> Result<String, Error> {
