@@ -120,7 +120,7 @@ test("a launch that takes too long is ended, with the command that has no such l
   }));
 
 test("a run says that a file did not arrive, and the next one fetches it", () =>
-  visit(PLAIN_PAGE, { expected: /Failed to load|MIME type|Unexpected token/ }, async (page) => {
+  visit(PLAIN_PAGE, { expected: /Failed to load|MIME type|Unexpected token|data is corrupted/ }, async (page) => {
     for (const file of ["sources.json.packed", "engine.wasm", "worker.js", "ptx/*"]) {
       const call = await openEngine(page);
       for (const fail of [(route) => route.abort(), (route) => route.fulfill({ body: "<p>Log in first" })]) {
@@ -172,6 +172,11 @@ test("the compiler: a cut download, progress, Stop, and kernels that only an edi
         const text = "__device__ int total;\ntemplate <int N> __global__ void k(int* out) { *out = total += N; }";
         const { buffers } = await run(text, "k<3><<<1, 1>>>(output(1))", "k<4><<<1, 1>>>(output(1))");
         assert.deepEqual(buffers.map((buffer) => buffer.values), [[3], [7]]);
+      });
+
+      await t.test("running out of memory is told as that", async () => {
+        const text = "__device__ int s[511 << 20];\n__global__ void k(int* out) { s[out[0]] = 1; }";
+        assert.equal((await run(text, "k<<<1, 1>>>(zeros(1))")).kind, "out-of-memory");
       });
 
       await t.test("an offset of 4 GiB does not wrap round into its buffer", async () => {

@@ -57,7 +57,8 @@ export function downloadFailed(what) {
 export function notBuilt() {
   return new Trouble(
     "not-built",
-    "This copy of the book has no simulator yet. `cargo xtask book` builds one, in a few minutes.",
+    "A file that runs kernels is missing. Reload the page, in case the book has changed. " +
+      "In a copy of your own, `cargo xtask book` builds it in a few minutes.",
   );
 }
 
