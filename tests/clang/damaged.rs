@@ -6,7 +6,7 @@ use first_kernel_sim::Module;
 use crate::clang;
 
 const SOURCE: &str = include_str!("kernels/structs.cu");
-const ROUNDS: usize = 250;
+const ROUNDS: usize = 1500;
 const WORDS: [&str; 24] = [
     "",
     "0",
