@@ -54,8 +54,8 @@ export function openBook() {
       : `http://127.0.0.1:${server.address().port}/`;
     const context = await browser.newContext(options);
     try {
-      if (theme) await context.addInitScript(chooseTheme, theme);
       const page = await context.newPage();
+      if (theme) await page.addInitScript(chooseTheme, theme);
       const complaints = await watch(page, base);
       if (edit) {
         const body = edit(await readFile(path.join(BOOK_DIR, file), "utf8"));
@@ -124,7 +124,7 @@ export async function downloadedBy(page, act) {
 
 /** Runs in each page. Firefox gives the blank one that it starts with no storage. */
 function chooseTheme(name) {
-  if (location.href !== "about:blank") localStorage["mdbook-theme"] = name;
+  if (window.origin !== "null" || location.protocol === "file:") localStorage["mdbook-theme"] = name;
 }
 
 async function watch(page, base) {

@@ -199,6 +199,7 @@ test("the keyboard reaches everything, leaves the editor, and never turns the pa
 for (const theme of THEMES) {
   test(`a cell and its findings are legible in the ${theme} theme`, () =>
     visit("bounds-guards.html", { theme }, async (page) => {
+      await page.locator(`html.${theme}`).waitFor();
       for (const index of [0, 1]) {
         const cell = await cellOf(page, index);
         await run(cell);
