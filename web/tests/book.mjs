@@ -1,20 +1,24 @@
 // Serves the built book on loopback, and opens its pages in headless Chromium.
 // BOOK_DIR names the build (default target/book). CHROMIUM names the browser (default: on PATH).
+// FIREFOX, the path of an ordinary Firefox, runs a test in that instead. Firefox ESR 153 needs
+// playwright-core 1.60: the pinned one sends it a command that it lacks.
 import assert from "node:assert/strict";
 import { once } from "node:events";
 import { existsSync, readFileSync } from "node:fs";
-import { readFile } from "node:fs/promises";
+import { mkdir, readdir, readFile, rm } from "node:fs/promises";
 import { createServer } from "node:http";
 import path from "node:path";
 import { after, before } from "node:test";
+import { setTimeout as pause } from "node:timers/promises";
 import { fileURLToPath, pathToFileURL } from "node:url";
-import { chromium } from "playwright-core";
+import { chromium, firefox } from "playwright-core";
 
 export const THEMES = ["light", "rust", "coal", "navy", "ayu"];
 export const PHONE = { viewport: { width: 360, height: 740 }, hasTouch: true };
 
 const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 const BOOK_DIR = path.resolve(ROOT, process.env.BOOK_DIR || "target/book");
+const FIREFOX_DOWNLOADS = path.join(ROOT, "target/firefox-downloads");
 const BROWSERS = ["chromium", "chromium-browser", "google-chrome", "chrome.exe"];
 const TYPES = {
   ".html": "text/html",
@@ -28,14 +32,15 @@ const TYPES = {
  *
  * `visit` opens a page and runs `check(page)`. It fails on any console error, and on any request
  * for something outside the book, which it blocks. The options are those of Playwright's
- * `newContext`, and: `theme`; `fromDisk`, to use file://; `edit`, which rewrites the page's HTML.
+ * `newContext`, and: `theme`; `fromDisk`, to use file://; `edit`, which rewrites the page's HTML;
+ * `before(page)`, which runs before the page is opened; `expected`, a pattern for errors that it causes.
  */
 export function openBook() {
   const server = createServer(serve);
   let browser;
   before(async () => {
     assert(existsSync(path.join(BOOK_DIR, "index.html")), `no book in ${BOOK_DIR}: build it first`);
-    browser = await chromium.launch({ executablePath: findChromium() });
+    browser = await launchBrowser();
     await once(server.listen(0, "127.0.0.1"), "listening");
   });
   after(async () => {
@@ -43,22 +48,23 @@ export function openBook() {
     server.close();
   });
 
-  return async function visit(file, { theme, fromDisk, edit, ...options }, check) {
+  return async function visit(file, { theme, fromDisk, edit, before, expected, ...options }, check) {
     const base = fromDisk
       ? `${pathToFileURL(BOOK_DIR)}/`
       : `http://127.0.0.1:${server.address().port}/`;
     const context = await browser.newContext(options);
     try {
-      if (theme) await context.addInitScript((name) => (localStorage["mdbook-theme"] = name), theme);
       const page = await context.newPage();
+      if (theme) await page.addInitScript(chooseTheme, theme);
       const complaints = await watch(page, base);
       if (edit) {
         const body = edit(await readFile(path.join(BOOK_DIR, file), "utf8"));
         await page.route(base + file, (route) => route.fulfill({ body, contentType: "text/html" }));
       }
+      await before?.(page);
       await page.goto(base + file);
       await check(page);
-      assert.deepEqual(complaints, []);
+      assert.deepEqual(complaints.filter((complaint) => !expected?.test(complaint)), []);
     } finally {
       await context.close();
     }
@@ -101,6 +107,26 @@ export async function leaveAndGoBack(page) {
   await page.evaluate(() => new Promise((done) => setTimeout(done, 200)));
 }
 
+/** The name and text of the file that `act` makes the page save. */
+export async function downloadedBy(page, act) {
+  if (!process.env.FIREFOX) {
+    const [download] = await Promise.all([page.waitForEvent("download"), act()]);
+    return { name: download.suggestedFilename(), text: await readFile(await download.path(), "utf8") };
+  }
+  // Firefox saves a blob without telling Playwright.
+  await rm(FIREFOX_DOWNLOADS, { recursive: true, force: true });
+  await mkdir(FIREFOX_DOWNLOADS, { recursive: true });
+  await act();
+  await pause(3000);
+  const [name] = await readdir(FIREFOX_DOWNLOADS);
+  return { name, text: await readFile(path.join(FIREFOX_DOWNLOADS, name), "utf8") };
+}
+
+/** Runs in each page. Firefox gives the blank one that it starts with no storage. */
+function chooseTheme(name) {
+  if (window.origin !== "null" || location.protocol === "file:") localStorage["mdbook-theme"] = name;
+}
+
 async function watch(page, base) {
   const complaints = [];
   page.on("pageerror", (error) => complaints.push(`uncaught: ${error.message}`));
@@ -127,6 +153,12 @@ async function serve(request, response) {
   } catch {
     response.writeHead(404).end();
   }
+}
+
+function launchBrowser() {
+  const executablePath = process.env.FIREFOX;
+  if (executablePath) return firefox.launch({ channel: "moz-firefox", executablePath, downloadsPath: FIREFOX_DOWNLOADS });
+  return chromium.launch({ executablePath: findChromium() });
 }
 
 function findChromium() {

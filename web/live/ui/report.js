@@ -1,0 +1,47 @@
+// Text that the engine laid out for a fixed-width font, coloured as a terminal would colour it.
+import { make } from "./dom.js";
+
+const TITLE = /^(\S+: )?(fatal )?(error|warning)\b/;
+/** The margin of a line in a report, such as ` 12 |` or `  = help:`, and the rest. */
+const MARGIN = /^(\s*\d*\s\||\s*= \w+:|)(.*)$/s;
+/** Past this, a browser would take longer to lay the text out than the kernel took to run. */
+const MOST_LINES = 2000;
+
+/** @type {(text: string, tone: "wrong" | "warning") => HTMLElement} */
+export function report(text, tone) {
+  return terminal(`report is-${tone}`, "Report", ...shortened(text).map(reportLine));
+}
+
+/** @param {string} line */
+function reportLine(line) {
+  if (TITLE.test(line)) return make("span", "", make("strong", "", line), "\n");
+  const [, margin, rest] = line.match(MARGIN) ?? [];
+  const isPointer = margin.endsWith("|") && !/\d/.test(margin);
+  const node = make("span", margin.endsWith("|") ? "quoted" : "", make("span", "margin", margin), isPointer ? make("strong", "", rest) : rest, "\n");
+  // A long line wraps clear of its margin.
+  node.style.setProperty("--margin", `${margin ? margin.length + 1 : 0}ch`);
+  return node;
+}
+
+/** @type {(name: string, text: string) => HTMLElement} */
+export function plainText(name, text) {
+  return terminal("printed", name, shortened(text).join("\n"));
+}
+
+/** @type {(className: string, name: string, ...content: (Node | string)[]) => HTMLElement} */
+export function terminal(className, name, ...content) {
+  const box = make("pre", `terminal ${className}`, ...content);
+  // It may scroll, so the keyboard must be able to reach it.
+  box.tabIndex = 0;
+  box.role = "group";
+  box.ariaLabel = name;
+  return box;
+}
+
+/** @param {string} text */
+function shortened(text) {
+  const lines = text.trimEnd().split("\n");
+  if (lines.length <= MOST_LINES) return lines;
+  const rest = (lines.length - MOST_LINES).toLocaleString("en-GB");
+  return [...lines.slice(0, MOST_LINES), `… and ${rest} more`];
+}
