@@ -44,7 +44,7 @@ test("an untouched exercise fails in the command's very words, with no compiler"
     for (const exercise of EXERCISES) {
       const original = source(`exercises/originals/${exercise.file}`);
       const [inPage, byCommand] = await judgeBothWays(call, exercise, original);
-      assert.deepEqual(inPage.failure, byCommand.failure);
+      assert.deepEqual(steady(inPage.failure), steady(byCommand.failure));
       assert.equal(inPage.solved, false);
     }
     assert.equal((await call("compiler")).isLoaded, false);
@@ -68,6 +68,11 @@ test("every answer gets the command's verdict", NEEDS_NVRTC, (t) =>
     }
   }),
 );
+
+/** For votes.cu, NVRTC itself leaves in a different number of local loads from one run to the next. */
+function steady(failure) {
+  return { ...failure, message: failure.message.replace(/[\d,]+ bytes from local memory/, "some local memory") };
+}
 
 /** Two compilers word an error differently, and may order a line's accesses differently. */
 function gist({ solved, failure, warnings = [] }) {
