@@ -1,7 +1,5 @@
 //! The profile against Nsight Compute's counters, for the kernels' shipped PTX.
 
-use std::process::Command;
-
 use common::{ROOT, built, first_kernel};
 use serde_json::Value;
 
@@ -37,7 +35,7 @@ fn simulated(file: &str) -> Answers {
 }
 
 fn measured(file: &str) -> Answers {
-    let mut ncu = Command::new("ncu");
+    let mut ncu = assert_cmd::Command::new("ncu");
     ncu.current_dir(ROOT).args(["--clock-control", "none", "--csv", "--metrics"]);
     ncu.arg(METRICS.map(|(_, metric)| metric).join(","));
     ncu.arg(built("first-kernel")).args(["run", &format!("kernels/{file}.cu")]);
@@ -48,7 +46,7 @@ fn measured(file: &str) -> Answers {
         Some(Vec::from_iter(inside.split("\",\"")))
     });
     let header = rows.next().expect(&text);
-    let column = |name| header.iter().position(|title| *title == name).expect(name);
+    let column = |name: &str| header.iter().position(|title| *title == name).expect(name);
     let mut answers = Answers::new();
     for row in rows {
         let metric = row[column("Metric Name")];

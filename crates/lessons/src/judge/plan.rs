@@ -66,8 +66,10 @@ pub(super) enum Step {
 pub(super) struct Scratch {
     pub len: usize,
     pub element_bytes: usize,
-    pub allocate: fn(&Arc<CudaStream>, usize) -> Result<Box<dyn AnyBuffer>>,
+    pub allocate: Allocate,
 }
+
+type Allocate = fn(&Arc<CudaStream>, usize) -> Result<Box<dyn AnyBuffer>>;
 
 impl Plan {
     pub(super) fn new(block_size: u32) -> Self {
