@@ -39,9 +39,14 @@
       if (!match) continue;
       const body = match.place > 0 ? excerpt(section.body, match.place) : section.body;
       const score = scores.get(ref) ?? 0;
-      results.push({ ...match, ref, score, doc: { ...section, body } });
+      const result = { ref, score, doc: { ...section, body } };
+      // Many listings call `__syncthreads`, but whoever looks it up may have a mistake to explain.
+      const isHelp = isErrorEntry(result) && words.some((word) => section.body.includes(`__${word}`));
+      results.push({ ...match, ...result, help: Number(isHelp) });
     }
-    return results.sort((a, b) => b.strength - a.strength || b.count - a.count || b.score - a.score);
+    return results.sort(
+      (a, b) => b.strength - a.strength || b.help - a.help || b.count - a.count || b.score - a.score,
+    );
   }
 
   /** @param {SearchResult} result */
