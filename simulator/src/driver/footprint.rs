@@ -1,8 +1,8 @@
 //! The bytes that one of a stream's items touched.
 
-use std::collections::BTreeMap;
 use std::ops::Range;
 
+use super::small_map::SmallMap;
 use crate::checks::{Access, Observer, Region};
 use crate::program::Strength;
 use crate::sorted::sorted;
@@ -13,7 +13,7 @@ const MAX_RANGES: usize = 4096;
 
 /// The bytes of each buffer that one item read, wrote or updated atomically.
 #[derive(Default)]
-pub struct Footprint(BTreeMap<(u64, u8), (AccessKind, Ranges)>);
+pub struct Footprint(SmallMap<(u64, u8), (AccessKind, Ranges)>);
 
 type Ranges = Vec<Range<usize>>;
 
@@ -23,7 +23,7 @@ impl Footprint {
     }
 
     fn ranges(&mut self, base: u64, kind: AccessKind) -> &mut Vec<Range<usize>> {
-        &mut self.0.entry((base, kind as u8)).or_insert((kind, Vec::new())).1
+        &mut self.0.or_insert((base, kind as u8), (kind, Vec::new())).1
     }
 
     pub fn sort(&mut self) {
@@ -37,8 +37,10 @@ impl Footprint {
 
     /// A buffer and a byte on which the two conflict, and what each did there. Both are sorted.
     pub fn conflict(&self, other: &Self) -> Option<(u64, usize, [AccessKind; 2])> {
-        self.0.iter().find_map(|(&(base, _), (kind, ranges))| {
-            let mut rivals = other.0.range((base, 0)..=(base, u8::MAX)).map(|(_, rival)| rival);
+        self.0.entries().iter().find_map(|&((base, _), ref own)| {
+            let (kind, ranges) = own;
+            let mut rivals =
+                other.0.entries().iter().filter(|(key, _)| key.0 == base).map(|(_, rival)| rival);
             rivals.find_map(|(rival_kind, rival_ranges)| {
                 let overlap = |range: &Range<usize>| {
                     let rival = rival_ranges

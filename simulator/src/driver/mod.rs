@@ -24,6 +24,7 @@ mod pointers;
 mod profiles;
 mod queue;
 mod readable;
+mod small_map;
 mod stand_in;
 mod streams;
 mod transfer;

@@ -3,11 +3,12 @@
 //! A clock leaves out all that the host has waited for, so its size follows the work in flight, and
 //! not the number of streams that there have ever been.
 
-use std::collections::{BTreeSet, HashMap, VecDeque};
+use std::collections::{HashMap, VecDeque};
 use std::sync::Arc;
 use std::thread::{self, Thread, ThreadId};
 
 use super::clock::Clock;
+use super::small_map::SmallMap;
 use super::work::Work;
 use super::{Code, Status};
 
@@ -44,10 +45,10 @@ pub struct Stream {
 pub struct Streams {
     all: HashMap<usize, Stream>,
     /// Those that take turns with the default stream.
-    blocking: BTreeSet<usize>,
+    blocking: SmallMap<usize, ()>,
     /// Those with items that have not run, and with items that the host has not waited for.
-    waiting: BTreeSet<usize>,
-    unseen: BTreeSet<usize>,
+    waiting: SmallMap<usize, ()>,
+    unseen: SmallMap<usize, ()>,
     threads: Vec<ThreadId>,
     pub issued: u64,
 }
@@ -70,7 +71,7 @@ impl Streams {
     pub fn create(&mut self, id: usize, is_blocking: bool) {
         self.all.entry(id).or_default();
         if is_blocking {
-            self.blocking.insert(id);
+            self.blocking.or_insert(id, ());
         }
     }
 
@@ -115,7 +116,7 @@ impl Streams {
     }
 
     pub fn count_waiting(&self) -> usize {
-        self.waiting.len()
+        self.waiting.entries().len()
     }
 
     /// Whether the host has waited for every launch and copy.
@@ -125,22 +126,22 @@ impl Streams {
 
     /// The moment after every item that has not run.
     pub fn all_queued(&self) -> Clock {
-        self.waiting.iter().map(|id| (*id, self.all[id].issued())).collect()
+        self.waiting.keys().map(|id| (*id, self.all[id].issued())).collect()
     }
 
     /// The moment after every item that the host has not waited for.
     pub fn all_unseen(&self) -> Clock {
-        self.unseen.iter().map(|id| (*id, self.all[id].issued())).collect()
+        self.unseen.keys().map(|id| (*id, self.all[id].issued())).collect()
     }
 
     /// All that an item issued to the stream now would come after.
     pub fn upcoming(&self, id: usize) -> Clock {
         let mut clock = self.all[&id].clock.clone();
         if id == DEFAULT_STREAM {
-            for other in &self.blocking {
+            for other in self.blocking.keys() {
                 clock.join(&self.all[other].clock);
             }
-        } else if self.blocking.contains(&id) {
+        } else if self.blocking.get(id).is_some() {
             clock.join(&self.all[&DEFAULT_STREAM].clock);
         }
         clock.retain(|id, count| self.all.get(&id).is_some_and(|stream| stream.seen < count));
@@ -149,7 +150,7 @@ impl Streams {
 
     /// A stream that has not yet got as far as `clock` says.
     pub fn behind(&self, clock: &Clock) -> Option<usize> {
-        self.waiting.iter().copied().find(|id| self.all[id].done < clock.get(*id))
+        self.waiting.keys().copied().find(|id| self.all[id].done < clock.get(*id))
     }
 
     /// Returns how many items of the stream have run, and how many wait.
@@ -167,8 +168,8 @@ impl Streams {
         clock.set(id, position + 1);
         stream.clock = clock;
         self.issued += 1;
-        self.waiting.insert(id);
-        self.unseen.insert(id);
+        self.waiting.or_insert(id, ());
+        self.unseen.or_insert(id, ());
         Ok((stream.done, stream.queue.len()))
     }
 
@@ -181,7 +182,7 @@ impl Streams {
         let stream = self.all.get_mut(&id)?;
         stream.done += 1;
         if stream.queue.len() == 1 {
-            self.waiting.remove(&id);
+            self.waiting.remove(id);
         }
         stream.queue.pop_front()
     }
@@ -198,7 +199,7 @@ impl Streams {
 
     /// Notes a query. If it asks about more than earlier ones, returns the moment that they asked about.
     pub fn ask(&mut self, clock: &Clock) -> Option<Clock> {
-        let before = self.waiting.iter().map(|id| (*id, self.all[id].asked)).collect();
+        let before = self.waiting.keys().map(|id| (*id, self.all[id].asked)).collect();
         let mut is_new = false;
         for (id, count) in clock.counts() {
             if let Some(stream) = self.all.get_mut(&id).filter(|stream| stream.asked < count) {
@@ -214,10 +215,10 @@ impl Streams {
         if stream.seen < stream.issued() || !stream.queue.is_empty() {
             return;
         }
-        self.unseen.remove(&id);
+        self.unseen.remove(id);
         if stream.is_destroyed {
             self.all.remove(&id);
-            self.blocking.remove(&id);
+            self.blocking.remove(id);
         }
     }
 }
