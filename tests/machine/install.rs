@@ -98,6 +98,9 @@ fn installs_from_its_packages() {
             "--exclude=exercises",
             "--exclude=tests",
             "--exclude=xtask",
+            // The live book is built from a checkout, and these two are not published.
+            "--exclude=first-kernel-ir",
+            "--exclude=first-kernel-page",
             "--no-verify",
             "--allow-dirty",
             "--target-dir",
