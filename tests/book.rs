@@ -98,6 +98,21 @@ fn every_example_output_and_quiz_is_used_by_a_chapter() {
 }
 
 #[test]
+fn a_copy_that_lacks_a_barrier_differs_from_its_listing_in_that_alone() {
+    for (copy, original) in [
+        ("examples/no_barrier.cu", "kernels/transpose.cu"),
+        ("examples/one_barrier.cu", "kernels/matmul.cu"),
+    ] {
+        let original = read(original).unwrap();
+        let listing = original.lines().skip_while(|line| *line != "// ANCHOR: tiled").skip(1);
+        let mut expected = Vec::from_iter(listing.take_while(|line| !line.contains("ANCHOR_END")));
+        let last_barrier = expected.iter().rposition(|line| line.contains("__syncthreads"));
+        expected.remove(last_barrier.unwrap());
+        assert!(read(copy).unwrap().trim_end().ends_with(&expected.join("\n")), "{copy}");
+    }
+}
+
+#[test]
 fn shipped_ptx_was_made_from_todays_kernels() {
     let kernels = files::under("kernels", ".cu")
         .into_iter()

@@ -62,7 +62,7 @@ pub use checks::AccessKind;
 pub use declaration::{Declaration, Number, RustType};
 #[doc(hidden)]
 pub use declaration::{DeclaredType, Field, Layout, Scalar};
-pub use first_kernel_profile::{Advice, Cost, Counts, LineProfile, Profile};
+pub use first_kernel_profile::{Advice, Cost, Counts, LineProfile, Profile, SECTOR_BYTES};
 pub use first_kernel_syntax::Error;
 pub use launch::{DEFAULT_BUDGET, Launch, Thread};
 #[doc(hidden)]

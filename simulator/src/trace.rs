@@ -1,5 +1,7 @@
 //! A record of which thread touched which element.
 
+use first_kernel_profile::SECTOR_BYTES;
+
 use crate::checks::{self, AccessKind, Event, Observer, Region};
 use crate::lanes;
 use crate::launch::Launch;
@@ -9,9 +11,6 @@ use crate::signature::Kernel;
 use crate::sorted::sorted;
 use crate::target::Target;
 use crate::totals::{Counter, Totals};
-
-/// The bytes that memory moves at a time.
-const SECTOR_BYTES: i64 = 32;
 
 /// A launch's accesses to its buffer arguments and to shared memory, in the order they ran.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -152,7 +151,7 @@ impl Observer for Tracer<'_> {
         };
         let lanes: Vec<_> = lanes::each(access.lanes).map(describe).collect();
         let mut sectors =
-            sorted(lanes.iter().map(|lane| lane.offset.div_euclid(SECTOR_BYTES)).collect());
+            sorted(lanes.iter().map(|lane| lane.offset.div_euclid(SECTOR_BYTES as i64)).collect());
         sectors.dedup();
         self.trace.accesses.push(WarpAccess {
             kind: access.kind,

@@ -16,6 +16,6 @@ pub use advice::{Advice, Cost};
 pub use counts::Counts;
 #[doc(hidden)]
 pub use evidence::{Evidence, Spacing};
-pub use profile::{LineProfile, Profile};
+pub use profile::{LineProfile, Profile, SECTOR_BYTES};
 #[doc(hidden)]
 pub use text::Row;

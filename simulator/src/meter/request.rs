@@ -1,11 +1,10 @@
 //! What one warp's load or store costs. These rules are held to a GPU's counters by a test.
 
-use first_kernel_profile::Spacing;
+use first_kernel_profile::{SECTOR_BYTES, Spacing};
 
 use crate::checks::{Access, AccessKind};
 use crate::lanes;
 
-const SECTOR_BYTES: u64 = 32;
 const BANKS: usize = 32;
 const WORD_BYTES: usize = 4;
 

@@ -1,11 +1,9 @@
 //! What an exercise may ask of a right answer's profile.
 
-use first_kernel_sim::{Counts, Profile};
+use first_kernel_sim::{Counts, Profile, SECTOR_BYTES};
 use first_kernel_views::{counted, rounded};
 
 use crate::verdict::Reason;
-
-const SECTOR_BYTES: f64 = 32.0;
 
 #[derive(Clone, Copy)]
 pub enum Limit {
@@ -70,7 +68,7 @@ impl Limit {
                 note: "while some threads of a warp take a branch, the others wait",
             }),
             Self::Fetches(most) => {
-                let fetched = total.global_load_sectors as f64 * SECTOR_BYTES;
+                let fetched = (total.global_load_sectors * SECTOR_BYTES) as f64;
                 let times = fetched / profile.distinct_bytes_read as f64;
                 (times > most).then(|| Excess {
                     reason: Reason::AccessPattern,

@@ -10,7 +10,7 @@ use crate::verdict::{Failure, Reason, Verdict};
 /// Enough for one thread to do a whole case alone, and spent in well under a second.
 const BUDGET: u64 = 4_000_000;
 const BUDGET_PER_ELEMENT: u64 = 100;
-const SECTOR_BYTES: usize = 32;
+const SECTOR_BYTES: usize = first_kernel_sim::SECTOR_BYTES as usize;
 /// In a shorter array, the last element or two are most of it.
 const FEWEST_TO_SHARE: usize = 10;
 /// In a case with fewer bytes, the edges are most of the cost.
