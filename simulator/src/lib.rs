@@ -50,6 +50,7 @@ mod program;
 mod report;
 mod run;
 mod signature;
+mod small_map;
 mod sorted;
 mod target;
 mod totals;

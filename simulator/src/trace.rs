@@ -89,11 +89,13 @@ impl<'a> Tracer<'a> {
 
     pub fn finish(mut self, findings: &[Finding]) -> Trace {
         // Elsewhere such a read was padding, or was thrown away.
-        let sites = findings.iter().flat_map(|finding| &finding.sites);
-        let also = findings.iter().flat_map(|finding| &finding.also);
-        let named = Vec::from_iter(
-            sites.flat_map(|site| &site.access).chain(also).flat_map(|access| &access.target),
-        );
+        let mut named = Vec::new();
+        for finding in findings {
+            let at_sites = finding.sites.iter().filter_map(|site| site.access.as_ref());
+            for access in at_sites.chain(&finding.also) {
+                named.extend(&access.target);
+            }
+        }
         for access in
             self.trace.accesses.iter_mut().filter(|access| !named.contains(&&access.target))
         {

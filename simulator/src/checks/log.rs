@@ -1,15 +1,14 @@
 //! What the checks saw: the first instance of each problem, and how many threads had it.
 
-use std::collections::HashMap;
-
 use super::{AccessKind, Cause, Origin, Region, Use};
 use crate::lanes;
 use crate::program::Pc;
+use crate::small_map::SmallMap;
 
 /// A kernel that is wrong in more ways than this gains nothing from a longer list.
 const MAX_ENTRIES: usize = 1024;
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Problem {
     BeforeStart,
     PastEnd,
@@ -111,7 +110,7 @@ type Key = (Problem, Pc, Option<Pc>, Region);
 pub struct Log {
     pub entries: Vec<Entry>,
     pub halt: Option<Halt>,
-    index: HashMap<Key, usize>,
+    index: SmallMap<Key, usize>,
     latest: Option<(Key, usize)>,
     block_threads: u32,
     has_aborted: bool,
@@ -122,7 +121,7 @@ impl Log {
         Self {
             entries: Vec::new(),
             halt: None,
-            index: HashMap::new(),
+            index: SmallMap::default(),
             latest: None,
             block_threads,
             has_aborted: false,

@@ -6,6 +6,7 @@
 use std::collections::{BTreeMap, HashMap};
 
 use super::Region;
+use crate::small_map::SmallMap;
 
 pub type Location = (Region, u64);
 
@@ -47,10 +48,10 @@ pub struct Signals {
     chains: Vec<Chain>,
     releases: HashMap<Agent, Vec<Release>>,
     // The rest concerns the current block.
-    fences: HashMap<u32, Fence>,
+    fences: SmallMap<u32, Fence>,
     /// A fence before a barrier lets any thread publish after it.
     block_fence: Option<Fence>,
-    known: HashMap<u32, Knowledge>,
+    known: SmallMap<u32, Knowledge>,
     known_to_block: Knowledge,
 }
 
@@ -77,11 +78,12 @@ impl Signals {
     }
 
     pub fn barrier(&mut self) {
-        self.block_fence =
-            widest(std::mem::take(&mut self.fences).into_values().chain(self.block_fence));
-        std::mem::take(&mut self.known)
-            .values()
-            .for_each(|known| learn(&mut self.known_to_block, known));
+        self.block_fence = widest(self.fences.values().copied().chain(self.block_fence));
+        self.fences.clear();
+        for known in self.known.values() {
+            learn(&mut self.known_to_block, known);
+        }
+        self.known.clear();
     }
 
     /// These threads have met at a `__syncwarp`.
@@ -99,14 +101,15 @@ impl Signals {
         for thread in threads {
             self.known.insert(thread, joined.clone());
             if let Some(fence) = fence {
-                self.fences.entry(thread).or_insert(fence);
+                self.fences.or_insert(thread, fence);
             }
         }
     }
 
     pub fn acquire(&mut self, thread: u32, location: Location) {
         if let Some(&chain) = self.locations.get(&location) {
-            self.known.entry(thread).or_default().insert(chain, self.chains[chain].length);
+            let known = self.known.or_insert(thread, Knowledge::new());
+            known.insert(chain, self.chains[chain].length);
         }
     }
 

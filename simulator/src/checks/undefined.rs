@@ -2,7 +2,7 @@
 
 use super::{Position, Touch};
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Cause {
     /// Read from memory that nothing had written.
     Unwritten,

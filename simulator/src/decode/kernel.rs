@@ -1,7 +1,5 @@
 //! A kernel's signature, and the shared memory that it can reach.
 
-use std::collections::HashSet;
-
 use crate::declaration::{Declaration, Number};
 use crate::lineage::Lineage;
 use crate::program::Program;
@@ -80,16 +78,23 @@ fn kind(variable: &ptx::Variable, declared: Option<&Declaration>) -> ParameterKi
 }
 
 /// The kernel and every function that it may call.
-fn reachable(program: &Program, kernel: usize) -> HashSet<usize> {
-    let mut seen = HashSet::from([kernel]);
+fn reachable(program: &Program, kernel: usize) -> Vec<usize> {
+    let mut is_seen = vec![false; program.functions.len()];
+    let mut seen = Vec::new();
     let mut waiting = vec![kernel];
     while let Some(index) = waiting.pop() {
+        if is_seen[index] {
+            continue;
+        }
+        is_seen[index] = true;
+        seen.push(index);
         let function = &program.functions[index];
-        waiting.extend(function.uses_functions.iter().filter(|&&callee| seen.insert(callee)));
+        waiting.extend(&function.uses_functions);
         if function.calls_through_pointer {
-            let candidates =
-                (0..program.functions.len()).filter(|&other| !program.functions[other].is_kernel);
-            waiting.extend(candidates.filter(|&other| seen.insert(other)));
+            // Any function may be the callee, so there is nothing more to find.
+            let is_reachable =
+                |&other: &usize| other == kernel || !program.functions[other].is_kernel;
+            return (0..program.functions.len()).filter(is_reachable).collect();
         }
     }
     seen

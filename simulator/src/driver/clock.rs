@@ -1,6 +1,6 @@
 //! A moment in the streams' work.
 
-use super::small_map::SmallMap;
+use crate::small_map::SmallMap;
 
 /// For each stream, how many of its items come before the moment.
 #[derive(Clone, Default, PartialEq)]
@@ -8,7 +8,7 @@ pub struct Clock(SmallMap<usize, u64>);
 
 impl Clock {
     pub fn get(&self, stream: usize) -> u64 {
-        self.0.get(stream).copied().unwrap_or(0)
+        self.0.get(&stream).copied().unwrap_or(0)
     }
 
     pub fn set(&mut self, stream: usize, count: u64) {

@@ -1,11 +1,11 @@
 //! Start-up and contexts. Every context is a handle to the one simulated device.
 
 use std::cell::Cell;
-use std::collections::HashSet;
 
 use super::attributes::check_ordinal;
 use super::pointers::{Host, Out};
 use super::{BUDGET_VARIABLE, Code, Device, Status, refuse};
+use crate::small_map::SmallMap;
 use crate::{DEFAULT_BUDGET, card};
 
 const PRIMARY: usize = 8;
@@ -14,7 +14,7 @@ thread_local!(static CURRENT: Cell<usize> = const { Cell::new(0) });
 
 pub struct Contexts {
     primary_holders: usize,
-    others: HashSet<usize>,
+    others: SmallMap<usize, ()>,
     /// Stack, `printf` buffer, heap, and four more. They are kept but change nothing.
     limits: [usize; 7],
     cache_config: u32,
@@ -23,7 +23,7 @@ pub struct Contexts {
 impl Default for Contexts {
     fn default() -> Self {
         let limits = [1024, card::PRINTF_BYTES, 8 << 20, 2, 2048, 64, 0];
-        Self { primary_holders: 0, others: HashSet::new(), limits, cache_config: 0 }
+        Self { primary_holders: 0, others: SmallMap::default(), limits, cache_config: 0 }
     }
 }
 
@@ -33,7 +33,7 @@ impl Contexts {
     }
 
     fn exists(&self, context: usize) -> bool {
-        context == PRIMARY && self.primary_holders > 0 || self.others.contains(&context)
+        context == PRIMARY && self.primary_holders > 0 || self.others.contains_key(&context)
     }
 }
 
@@ -93,14 +93,14 @@ impl Device {
         check_ordinal(device)?;
         self.health()?;
         let handle = self.new_handle();
-        self.contexts.others.insert(handle);
+        self.contexts.others.insert(handle, ());
         CURRENT.set(handle);
         context.set(handle)
     }
 
     pub fn destroy_context(&mut self, context: usize) -> Status {
         self.finish_unwatched();
-        self.contexts.others.remove(&context).then_some(()).ok_or(Code::INVALID_CONTEXT)
+        self.contexts.others.remove(&context).ok_or(Code::INVALID_CONTEXT)
     }
 
     pub fn current_context(&mut self, context: Out<usize>) -> Status {

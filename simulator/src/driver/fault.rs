@@ -1,6 +1,5 @@
 //! A fault outlives the call that found it: as on a GPU, every later call reports it.
 
-use std::collections::HashSet;
 use std::thread::{self, Thread, ThreadId};
 
 use super::{Code, Device, Status, tell};
@@ -10,14 +9,14 @@ pub struct Fault {
     /// The host thread that queued the work at fault.
     culprit: Thread,
     /// The other threads that have been told so.
-    told: HashSet<ThreadId>,
+    told: Vec<ThreadId>,
     /// It was found as the program let go of the device, when no call could report it.
     pub is_unreported: bool,
 }
 
 impl Fault {
     pub fn new(code: Code, culprit: Thread) -> Self {
-        Self { code, culprit, told: HashSet::new(), is_unreported: false }
+        Self { code, culprit, told: Vec::new(), is_unreported: false }
     }
 
     /// A call is about to return this fault. `cargo test` names each thread after its test.
@@ -25,7 +24,9 @@ impl Fault {
         self.is_unreported = false;
         let current = thread::current();
         let (Some(own), Some(culprit)) = (current.name(), self.culprit.name()) else { return };
-        if own != culprit && ![own, culprit].contains(&"main") && self.told.insert(current.id()) {
+        let is_told = self.told.contains(&current.id());
+        if own != culprit && ![own, culprit].contains(&"main") && !is_told {
+            self.told.push(current.id());
             tell(format_args!(
                 "note: `{own}` fails because of a mistake in `{culprit}`. As on a GPU, a fault spoils the device \
                  for the whole process, so mend that one first."

@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
-use super::small_map::SmallMap;
 use crate::checks::{Access, Observer, Region};
 use crate::program::Strength;
+use crate::small_map::SmallMap;
 use crate::sorted::sorted;
 use crate::{AccessKind, lanes};
 

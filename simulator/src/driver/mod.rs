@@ -24,7 +24,6 @@ mod pointers;
 mod profiles;
 mod queue;
 mod readable;
-mod small_map;
 mod stand_in;
 mod streams;
 mod transfer;
@@ -40,6 +39,7 @@ pub use profiles::{PROFILE_VARIABLE, is_profile_asked_for};
 pub use stand_in::{declare_views, install, is_installed, peek};
 
 use crate::memory::Memory;
+use crate::small_map::SmallMap;
 use code::Code;
 
 /// The name that the simulated device gives itself.
@@ -59,9 +59,9 @@ struct Device {
     budget: u64,
     fault: Option<fault::Fault>,
     /// The warnings and notes already printed. A loop of launches would repeat each one.
-    said: HashSet<String>,
+    said: Vec<String>,
     /// For each host thread, the bytes of those arguments of its next launch that are views.
-    next_views: HashMap<std::thread::ThreadId, Vec<Option<usize>>>,
+    next_views: Vec<(std::thread::ThreadId, Vec<Option<usize>>)>,
     /// The bytes that queued uploads hold a copy of.
     held_for_uploads: usize,
     last_handle: usize,
@@ -73,10 +73,10 @@ struct Device {
     history: history::History,
     profiles: profiles::Profiles,
     events: HashMap<usize, events::Event>,
-    modules: HashMap<usize, std::sync::Arc<crate::instance::Instance>>,
-    functions: HashMap<usize, modules::Function>,
-    captures: HashMap<usize, graphs::Capture>,
-    graphs: HashMap<usize, std::sync::Arc<graphs::Graph>>,
+    modules: SmallMap<usize, std::sync::Arc<crate::instance::Instance>>,
+    functions: SmallMap<usize, modules::Function>,
+    captures: SmallMap<usize, graphs::Capture>,
+    graphs: SmallMap<usize, std::sync::Arc<graphs::Graph>>,
 }
 
 impl Device {
@@ -88,9 +88,10 @@ impl Device {
 
     /// Prints a warning or a note, unless one with this key has been printed.
     fn tell_once(&mut self, key: String, text: impl Display) {
-        if self.said.len() > MOST_WARNINGS || !self.said.insert(key) {
+        if self.said.len() > MOST_WARNINGS || self.said.contains(&key) {
             return;
         }
+        self.said.push(key);
         if self.said.len() > MOST_WARNINGS {
             tell("note: further warnings are not shown");
         } else {

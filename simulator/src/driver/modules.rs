@@ -60,7 +60,7 @@ impl Device {
 
     pub fn unload(&mut self, module: usize) -> Status {
         let instance = self.modules.remove(&module).ok_or(Code::INVALID_HANDLE)?;
-        self.functions.retain(|_, function| function.module != module);
+        self.functions.retain(|(_, function)| function.module != module);
         // Queued launches still need the variables.
         for &base in &instance.variables {
             self.enqueue(DEFAULT_STREAM, Work::Free(base).into())?;
@@ -71,15 +71,13 @@ impl Device {
     pub fn function(&mut self, function: Out<usize>, module: usize, name: Text) -> Status {
         let instance = self.modules.get(&module).ok_or(Code::INVALID_HANDLE)?.clone();
         let index = instance.program.kernel(&name.read()?).map_err(explain)?;
-        let known =
-            self.functions.iter().find(|(_, known)| (known.module, known.index) == (module, index));
-        let handle = known.map(|(&handle, _)| handle).unwrap_or_else(|| self.new_handle());
-        self.functions.entry(handle).or_insert(Function {
-            module,
-            instance,
-            index,
-            shared_limit: card::SHARED_PER_BLOCK,
-        });
+        for (handle, known) in self.functions.entries() {
+            if (known.module, known.index) == (module, index) {
+                return function.set(*handle);
+            }
+        }
+        let (handle, shared_limit) = (self.new_handle(), card::SHARED_PER_BLOCK);
+        self.functions.insert(handle, Function { module, instance, index, shared_limit });
         function.set(handle)
     }
 
@@ -187,7 +185,7 @@ impl Device {
         arguments: Host,
         extra: usize,
     ) -> Status {
-        let view_bytes = self.next_views.remove(&std::thread::current().id()).unwrap_or_default();
+        let view_bytes = self.take_views();
         if extra != 0 {
             return Err(not_simulated("passing a kernel's arguments through `extra`"));
         }
@@ -217,8 +215,17 @@ impl Device {
         let bytes = unsafe { lengths.bytes(count * size_of::<usize>()) };
         let lengths = bytes.as_chunks().0.iter().map(|&word| usize::from_ne_bytes(word));
         let views = lengths.map(|len| (len != usize::MAX).then_some(len)).collect();
-        self.next_views.insert(std::thread::current().id(), views);
+        self.take_views();
+        self.next_views.push((std::thread::current().id(), views));
         Ok(())
+    }
+
+    fn take_views(&mut self) -> Vec<Option<usize>> {
+        let own = std::thread::current().id();
+        match self.next_views.iter().position(|(thread, _)| *thread == own) {
+            Some(place) => self.next_views.swap_remove(place).1,
+            None => Vec::new(),
+        }
     }
 
     pub(super) fn find_function(&mut self, handle: usize) -> Status<&mut Function> {

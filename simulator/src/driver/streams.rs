@@ -3,14 +3,14 @@
 //! A clock leaves out all that the host has waited for, so its size follows the work in flight, and
 //! not the number of streams that there have ever been.
 
-use std::collections::{HashMap, VecDeque};
+use std::collections::VecDeque;
 use std::sync::Arc;
 use std::thread::{self, Thread, ThreadId};
 
 use super::clock::Clock;
-use super::small_map::SmallMap;
 use super::work::Work;
 use super::{Code, Status};
+use crate::small_map::SmallMap;
 
 pub const DEFAULT_STREAM: usize = 0;
 const LEGACY_STREAM: usize = 1;
@@ -43,7 +43,7 @@ pub struct Stream {
 }
 
 pub struct Streams {
-    all: HashMap<usize, Stream>,
+    all: SmallMap<usize, Stream>,
     /// Those that take turns with the default stream.
     blocking: SmallMap<usize, ()>,
     /// Those with items that have not run, and with items that the host has not waited for.
@@ -61,7 +61,8 @@ impl Stream {
 
 impl Default for Streams {
     fn default() -> Self {
-        let all = HashMap::from([(DEFAULT_STREAM, Stream::default())]);
+        let mut all = SmallMap::default();
+        all.insert(DEFAULT_STREAM, Stream::default());
         let [blocking, waiting, unseen] = Default::default();
         Self { all, blocking, waiting, unseen, threads: Vec::new(), issued: 0 }
     }
@@ -69,7 +70,7 @@ impl Default for Streams {
 
 impl Streams {
     pub fn create(&mut self, id: usize, is_blocking: bool) {
-        self.all.entry(id).or_default();
+        self.all.or_insert_with(id, Stream::default);
         if is_blocking {
             self.blocking.or_insert(id, ());
         }
@@ -112,7 +113,7 @@ impl Streams {
     }
 
     pub fn are_several(&self) -> bool {
-        self.all.len() > 1
+        self.all.entries().len() > 1
     }
 
     pub fn count_waiting(&self) -> usize {
@@ -141,7 +142,7 @@ impl Streams {
             for other in self.blocking.keys() {
                 clock.join(&self.all[other].clock);
             }
-        } else if self.blocking.get(id).is_some() {
+        } else if self.blocking.get(&id).is_some() {
             clock.join(&self.all[&DEFAULT_STREAM].clock);
         }
         clock.retain(|id, count| self.all.get(&id).is_some_and(|stream| stream.seen < count));
@@ -182,7 +183,7 @@ impl Streams {
         let stream = self.all.get_mut(&id)?;
         stream.done += 1;
         if stream.queue.len() == 1 {
-            self.waiting.remove(id);
+            self.waiting.remove(&id);
         }
         stream.queue.pop_front()
     }
@@ -215,10 +216,10 @@ impl Streams {
         if stream.seen < stream.issued() || !stream.queue.is_empty() {
             return;
         }
-        self.unseen.remove(id);
+        self.unseen.remove(&id);
         if stream.is_destroyed {
             self.all.remove(&id);
-            self.blocking.remove(id);
+            self.blocking.remove(&id);
         }
     }
 }
