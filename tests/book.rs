@@ -147,6 +147,11 @@ fn tables_numbers_and_plots_match_the_recordings() {
     assert_none(generate::from_recordings(&Generator { check: true, only: Vec::new() }).unwrap());
 }
 
+#[test]
+fn the_checker_carries_todays_list_of_exercises() {
+    assert_none(generate::list_of_exercises(&Generator { check: true, only: Vec::new() }).unwrap());
+}
+
 /// A contributor with no GPU cannot record again, so a stale recording only warns here.
 #[test]
 fn recordings_name_their_card() {

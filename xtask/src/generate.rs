@@ -25,6 +25,7 @@ type Stale = Vec<String>;
 pub fn run(generator: &Generator) -> Result<()> {
     let mut stale = ptx(generator)?;
     stale.extend(rust_kernels(generator)?);
+    stale.extend(list_of_exercises(generator)?);
     stale.extend(from_recordings(generator)?);
     for path in outputs::all() {
         stale.extend(generator.update(&path, || outputs::fresh(&path))?);
@@ -84,6 +85,13 @@ fn ptx(generator: &Generator) -> Result<Stale> {
     }
     stale.extend(generator.update(traces::PATH, || traces::fresh(&nvrtc))?);
     Ok(stale)
+}
+
+pub fn list_of_exercises(generator: &Generator) -> Result<Option<String>> {
+    generator.update("crates/shipped/exercises.json", || {
+        let manifest: toml::Table = toml::from_str(&files::read("exercises/exercises.toml")?)?;
+        Ok(serde_json::to_string_pretty(&manifest.get("exercise"))? + "\n")
+    })
 }
 
 fn rust_kernels(generator: &Generator) -> Result<Stale> {

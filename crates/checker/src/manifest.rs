@@ -1,11 +1,10 @@
 //! `exercises/exercises.toml`: the exercises' order, chapters and hints.
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
-use toml_span::Value;
-use toml_span::de_helpers::TableHelper;
 
-#[derive(Clone)]
+#[derive(Clone, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct Exercise {
     pub name: String,
     pub file: String,
@@ -14,12 +13,15 @@ pub struct Exercise {
     /// From a nudge to nearly the answer.
     pub hints: Vec<String>,
     /// For host code: what the order of its driver calls is held to.
+    #[serde(default)]
     pub rules: Vec<Rule>,
     /// For a kernel: whether `exercises/rust/` has a file to start from.
+    #[serde(default)]
     pub in_rust: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Deserialize, Serialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Rule {
     /// It is also run on over a million elements.
     Large,
@@ -40,44 +42,7 @@ impl Exercise {
 }
 
 pub fn all() -> Vec<Exercise> {
-    read(first_kernel_shipped::EXERCISES).expect("the tests read the manifest")
-}
-
-fn read(text: &str) -> Result<Vec<Exercise>> {
-    let mut manifest = toml_span::parse(text)?;
-    let list = manifest.pointer_mut("/exercise").context("there is no [[exercise]]")?;
-    let toml_span::value::ValueInner::Array(entries) = list.take() else {
-        bail!("`exercise` should be a list");
-    };
-    entries.into_iter().map(read_exercise).collect()
-}
-
-fn read_exercise(mut entry: Value) -> Result<Exercise> {
-    let mut table = TableHelper::new(&mut entry)?;
-    let rules: Vec<String> = table.optional("rules").unwrap_or_default();
-    let exercise = Exercise {
-        name: table.required("name")?,
-        file: table.required("file")?,
-        chapter: table.required("chapter")?,
-        title: table.required("title")?,
-        hints: table.required("hints")?,
-        in_rust: table.optional("in_rust").unwrap_or_default(),
-        rules: rules.iter().map(|name| read_rule(name)).collect::<Result<_>>()?,
-    };
-    // This refuses any other key.
-    table.finalize(None)?;
-    Ok(exercise)
-}
-
-fn read_rule(name: &str) -> Result<Rule> {
-    Ok(match name {
-        "large" => Rule::Large,
-        "timed" => Rule::Timed,
-        "pinned" => Rule::Pinned,
-        "steps" => Rule::Steps,
-        "resident" => Rule::Resident,
-        _ => bail!("there is no rule `{name}`"),
-    })
+    serde_json::from_str(first_kernel_shipped::EXERCISES).expect("the tests read the manifest")
 }
 
 /// Takes the exercise's name, or the name or path of its file.
@@ -100,10 +65,9 @@ mod tests {
     fn an_unknown_rule_or_key_is_refused() {
         let error = |old, new| {
             let misspelt = first_kernel_shipped::EXERCISES.replace(old, new);
-            read(&misspelt).err().unwrap().to_string()
+            serde_json::from_str::<Vec<Exercise>>(&misspelt).err().unwrap().to_string()
         };
-        assert_eq!(error("[\"timed\"]", "[\"timde\"]"), "there is no rule `timde`");
-        assert!(error("rules =", "ruels =").contains("ruels"));
-        assert!(error("[\"timed\"]", "\"timed\"").contains("array"));
+        assert!(error(r#""timed""#, r#""timde""#).contains("unknown variant `timde`"));
+        assert!(error(r#""rules""#, r#""ruels""#).contains("unknown field `ruels`"));
     }
 }

@@ -17,8 +17,9 @@ pub static MACROS: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/macros.
 /// `kernels/rust/add.rs`
 pub const RUST_ADD: &str = include_str!(concat!(env!("BOOK"), "/kernels/rust/add.rs"));
 
-/// `exercises/exercises.toml`
-pub const EXERCISES: &str = include_str!(concat!(env!("BOOK"), "/exercises/exercises.toml"));
+/// `exercises/exercises.toml` as JSON, so that no reader waits for a TOML parser to compile.
+/// `cargo xtask generate` writes it.
+pub const EXERCISES: &str = include_str!("../exercises.json");
 
 /// `kernels/vector_add.cu`
 pub const VECTOR_ADD: &str = include_str!(concat!(env!("BOOK"), "/kernels/vector_add.cu"));
