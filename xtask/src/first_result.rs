@@ -12,7 +12,7 @@ use crate::{command, files};
 /// The first released commit, whose wait must not come back.
 pub const RELEASED: &str = "bdec09d";
 const TARGET: f64 = 0.75;
-const RUNS: usize = 3;
+const RUNS: usize = 7;
 
 pub fn run() -> Result<()> {
     let released = tempfile::tempdir()?;
