@@ -66,6 +66,22 @@ fn following_each_help_removes_its_cost() {
 
 #[test]
 #[ignore = "needs NVRTC"]
+fn a_tile_with_rows_of_any_even_length_is_told_to_pad_them() {
+    let profile_with_rows_of = |length: u32| {
+        let body = format!(
+            "__shared__ float s[256][{length}]; s[t][0] = in[i]; __syncthreads(); out[i] = s[255 - t][0];"
+        );
+        profile_of_source(&kernel_with(&body), &[])
+    };
+    [10, 12, 18, 34, 36].par_iter().for_each(|&length| {
+        let before = profile_with_rows_of(length).to_string();
+        assert!(before.contains("one element longer"), "{before}");
+        assert_eq!(kinds_of_advice(&profile_with_rows_of(length + 1)), [""; 0], "{length}");
+    });
+}
+
+#[test]
+#[ignore = "needs NVRTC"]
 fn an_edge_or_a_choice_is_no_cost() {
     let bodies = [
         "out[i] = in[i + 1];",

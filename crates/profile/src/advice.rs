@@ -14,8 +14,9 @@ const WASTEFUL_SECTORS: f64 = 1.5;
 const IDLE_SHARE: f64 = 0.25;
 /// A shorter queue at one address is not worth a word.
 const LONG_QUEUE: u64 = 128;
-/// The bytes in one row of shared memory's 32 banks.
-const BANK_ROW_BYTES: u64 = 128;
+/// A shorter step through shared memory is more likely a stride than a row of a tile.
+const SHORTEST_ROW_BYTES: u64 = 32;
+const BANK_BYTES: u64 = 4;
 
 /// A way to waste a GPU.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -164,7 +165,7 @@ impl Adviser<'_> {
         });
         let or_swap = if has_clear_access { "" } else { ", or swap the indices" };
         Some(match line.evidence.shared {
-            Spacing::Even(bytes) if bytes.is_multiple_of(BANK_ROW_BYTES / 4) => format!(
+            Spacing::Even(bytes) if is_a_row_to_pad(bytes) => format!(
                 "neighbouring threads are {} bytes apart in shared memory, so they queue at the \
                  same banks; make each row of the array one element longer{or_swap}",
                 commas(bytes)
@@ -279,6 +280,11 @@ fn in_language_of(line: &LineProfile, help: String) -> String {
     }
     help.replace("`threadIdx.x`", "`thread_idx().x`")
         .replace("a `float4`", "a `#[repr(C, align(16))]` struct")
+}
+
+/// A row of an odd number of words already spreads a column over every bank.
+fn is_a_row_to_pad(bytes: u64) -> bool {
+    bytes >= SHORTEST_ROW_BYTES && bytes.is_multiple_of(2 * BANK_BYTES)
 }
 
 /// As a thread does while it waits for a lock.

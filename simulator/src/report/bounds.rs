@@ -18,6 +18,8 @@ pub(super) struct Addressing {
     /// The nearest branch on a thread's index that can keep it from the access.
     guard: Option<Pc>,
     pub is_loaded: bool,
+    /// It comes from a variable that is set more than once, as a loop's is.
+    pub may_step: bool,
 }
 
 impl Addressing {
@@ -69,6 +71,7 @@ impl Reporter<'_> {
             guarded_axes: guards.iter().fold(0, |all, (_, axes)| all | axes),
             guard: guards.first().map(|&(branch, _)| branch),
             is_loaded: lineage.has(Lineage::LOADED),
+            may_step: lineage.has(Lineage::MERGED),
         }
     }
 

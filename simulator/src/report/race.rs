@@ -1,6 +1,7 @@
 //! The words for two accesses that nothing orders.
 
 use super::access::verb;
+use super::bounds::Addressing;
 use super::{Finding, FindingKind, Reporter};
 use crate::alu::Update;
 use crate::checks::{AccessKind, Entry, Problem, Region, Touch};
@@ -8,6 +9,7 @@ use crate::program::{Action, MemoryOp, Op, Stored, Strength};
 
 const OWN_ELEMENT: &str =
     "give each thread an element of its own: `blockIdx.x * blockDim.x + threadIdx.x`";
+const OWN_ELEMENTS: &str = "give each thread elements of its own: start at the thread's global index, and in a loop step by `gridDim.x * blockDim.x`";
 const GUARD_EVERY_AXIS: &str = "give each thread an element of its own, and guard every axis: a thread past the end of a row lands in the next";
 
 /// A race's first two accesses.
@@ -63,7 +65,7 @@ impl Reporter<'_> {
         } else if addressing.has_several_axes() && addressing.lacks_a_guard() {
             GUARD_EVERY_AXIS
         } else if is_twin && addressing.follows_the_thread() {
-            OWN_ELEMENT
+            own_element_help(&addressing)
         } else if addressing.follows_the_thread() {
             "if each thread is meant to have an element of its own, check how the index is worked out"
         } else {
@@ -111,7 +113,7 @@ impl Reporter<'_> {
         } else if addressing.is_loaded {
             "the index comes from memory, and two threads have read the same one: if that is meant, combine their values with an atomic"
         } else {
-            OWN_ELEMENT
+            own_element_help(&addressing)
         }
     }
 
@@ -157,4 +159,9 @@ impl Reporter<'_> {
     fn is_op(&self, touch: Touch, test: impl Fn(&MemoryOp) -> bool) -> bool {
         matches!(&self.program.code[touch.site as usize].op, Op::Memory(op) if test(op))
     }
+}
+
+/// A loop may start at the right index, and still step into another thread's elements.
+fn own_element_help(addressing: &Addressing) -> &'static str {
+    if addressing.may_step { OWN_ELEMENTS } else { OWN_ELEMENT }
 }

@@ -3,6 +3,7 @@
 /// What a help says of CUDA C++, and what it says of Rust. Longer phrases come before their parts.
 const PHRASES: &[(&str, &str)] = &[
     ("`blockIdx.x * blockDim.x + threadIdx.x`", "`global_idx().x`, or an `Output`"),
+    ("`gridDim.x * blockDim.x`", "`grid_dim().x * block_dim().x`"),
     ("`if (threadIdx.x == 0)`", "`if thread_idx().x == 0`"),
     ("`threadIdx`", "`thread_idx()`"),
     ("`if (x < width && y < height)`", "`if x < width && y < height`"),
