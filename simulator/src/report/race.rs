@@ -19,6 +19,8 @@ struct Pair {
     earlier: Touch,
     is_same_block: bool,
     is_same_warp: bool,
+    /// The two threads have the same place in different blocks.
+    is_twin: bool,
 }
 
 impl Reporter<'_> {
@@ -28,7 +30,8 @@ impl Reporter<'_> {
         let is_same_block = later.thread / threads == earlier.thread / threads;
         let is_same_warp =
             is_same_block && later.thread % threads / 32 == earlier.thread % threads / 32;
-        let pair = Pair { later, earlier, is_same_block, is_same_warp };
+        let is_twin = !is_same_block && later.thread % threads == earlier.thread % threads;
+        let pair = Pair { later, earlier, is_same_block, is_same_warp, is_twin };
         let mut second = format!("{} it too", verb(earlier.kind));
         let (kind, what, help) = match cause[0].problem {
             Problem::SameValue => {
@@ -56,10 +59,8 @@ impl Reporter<'_> {
         finding
     }
 
-    fn same_value_help(&self, Pair { later, earlier, is_same_block, .. }: Pair) -> &'static str {
+    fn same_value_help(&self, Pair { later, is_twin, .. }: Pair) -> &'static str {
         let addressing = self.addressing(later.site);
-        let threads = self.job.launch.block_threads();
-        let is_twin = !is_same_block && later.thread % threads == earlier.thread % threads;
         if addressing.is_loaded {
             "the index comes from memory: if several threads are meant to reach one element, nothing has to change"
         } else if addressing.has_several_axes() && addressing.lacks_a_guard() {
@@ -109,7 +110,7 @@ impl Reporter<'_> {
         } else if reads.iter().any(|&read| self.is_op(read, |op| op.is_test)) {
             "another thread can come between the test and the store: make them one step, with `atomicMax`, `atomicMin` or `atomicCAS`"
         } else if !reads.is_empty() {
-            "threads that update one value need an atomic, such as `atomicAdd(&total[0], x)`"
+            update_help(&addressing, pair)
         } else if addressing.is_loaded {
             "the index comes from memory, and two threads have read the same one: if that is meant, combine their values with an atomic"
         } else {
@@ -119,7 +120,7 @@ impl Reporter<'_> {
 
     fn help_to_order(
         &self,
-        Pair { later, earlier, is_same_block, is_same_warp }: Pair,
+        Pair { later, earlier, is_same_block, is_same_warp, .. }: Pair,
     ) -> &'static str {
         let may_span_blocks =
             matches!(later.region, Region::Global(_)) && self.job.launch.blocks() > 1;
@@ -158,6 +159,18 @@ impl Reporter<'_> {
 
     fn is_op(&self, touch: Touch, test: impl Fn(&MemoryOp) -> bool) -> bool {
         matches!(&self.program.code[touch.site as usize].op, Op::Memory(op) if test(op))
+    }
+}
+
+/// An update in place, as in `y[i] += x[i]`, may be meant for one thread and reached by a wrong index.
+fn update_help(addressing: &Addressing, pair: Pair) -> &'static str {
+    let is_by_thread = addressing.follows_the_thread() && !addressing.is_loaded;
+    if is_by_thread && addressing.may_step {
+        "if each element is meant for one thread, start at the thread's global index, and in a loop step by `gridDim.x * blockDim.x`; threads that are meant to update one value need an atomic"
+    } else if is_by_thread && pair.is_twin {
+        "if each element is meant for one thread, index it by `blockIdx.x * blockDim.x + threadIdx.x`; threads that are meant to update one value need an atomic"
+    } else {
+        "threads that update one value need an atomic, such as `atomicAdd(&total[0], x)`"
     }
 }
 
