@@ -81,11 +81,11 @@ pub fn judge(exercise: &Exercise, file_name: &str, source: &str) -> Result<Judge
 /// Asks cargo for the libraries that it has already built for this checkout.
 fn libraries(checkout: &Path) -> Result<Vec<(String, PathBuf)>> {
     let mut cargo = Command::new("cargo");
+    // This is what `cargo run` builds. Naming the package would choose other features, and rebuild.
     cargo.current_dir(checkout).args([
         "build",
         "--quiet",
-        "--lib",
-        "--package=first-kernel",
+        "--bin=first-kernel",
         "--message-format=json-render-diagnostics",
     ]);
     let output = cargo.stderr(Stdio::inherit()).output().context("cannot run cargo")?;
