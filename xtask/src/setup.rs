@@ -14,8 +14,13 @@ pub const HAS_NVRTC: bool = !cfg!(target_os = "macos");
 
 /// These read the standard library's source whenever a notebook starts, which takes them a minute
 /// unless they are optimised.
-const EVCXRS_HOT_CRATES: [&str; 12] = [
+const EVCXRS_HOT_CRATES: [&str; 18] = [
+    "boxcar",
+    "drop_bomb",
+    "libmimalloc-sys",
+    "mimalloc",
     "ra-ap-rustc_lexer",
+    "ra_ap_base_db",
     "ra_ap_hir_def",
     "ra_ap_hir_expand",
     "ra_ap_intern",
@@ -27,6 +32,7 @@ const EVCXRS_HOT_CRATES: [&str; 12] = [
     "ra_ap_tt",
     "rowan",
     "salsa",
+    "unicode-ident",
 ];
 
 /// What a reader needs for the book, the notebooks and edited kernels.
@@ -129,7 +135,7 @@ fn build(tool: &Tool, folder: &Path) -> Result<()> {
     }
     if tool.name == tools::EVCXR.name {
         for package in EVCXRS_HOT_CRATES {
-            install.arg("--config").arg(format!("profile.release.package.{package}.opt-level=1"));
+            install.arg("--config").arg(format!("profile.release.package.{package}.opt-level=2"));
         }
     }
     command::run(&mut install)
