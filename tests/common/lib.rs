@@ -22,6 +22,8 @@ pub fn shape(grid: [u32; 3], block: [u32; 3]) -> LaunchConfig {
 pub fn cargo() -> std::process::Command {
     let mut cargo = std::process::Command::new(std::env::var_os("CARGO").unwrap_or("cargo".into()));
     cargo.current_dir(ROOT);
+    // The tests' own workspaces are built once, so the extra work would never repay.
+    cargo.env("CARGO_INCREMENTAL", "0");
     // Build scripts watch some of these, so passing on the test's own would force rebuilds.
     for (name, _) in std::env::vars()
         .filter(|(name, _)| name.starts_with("CARGO_PKG_") || name.starts_with("CARGO_MANIFEST_"))

@@ -12,6 +12,7 @@ import os
 import re
 import sys
 import tempfile
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import evcxr
@@ -21,6 +22,8 @@ ROOT = Path(__file__).resolve().parents[2]
 FOLDER = ROOT / "notebooks"
 # evcxr asks rust-analyzer for any other type, which fails where crates are vendored.
 UNTYPED_LET = re.compile(r"^let (?!(mut )?\w+: ).*", re.MULTILINE)
+# A kernel keeps one core busy, and takes a gigabyte of memory.
+MOST_AT_ONCE = 4
 
 
 class MismatchError(Exception):
@@ -149,6 +152,16 @@ def open_notebooks_compile_nothing_again():
                 raise MismatchError(f"a new kernel built again:\n{kernel.log()}")
 
 
+def passes(name, test):
+    try:
+        test()
+    except (MismatchError, evcxr.CellError) as error:
+        print(f"FAILED {name}: {error}", flush=True)
+        return False
+    print(f"ok {name}", flush=True)
+    return True
+
+
 def main(build_folder):
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument(
@@ -176,14 +189,12 @@ def main(build_folder):
         tests.append(("a failing cell fails", failing_cells_fail))
     if arguments.built_ahead:
         tests.append(("nothing is built twice", open_notebooks_compile_nothing_again))
-    failed = 0
-    for name, test in tests:
-        print(name, flush=True)
-        try:
-            test()
-        except (MismatchError, evcxr.CellError) as error:
-            print(f"FAILED: {error}", flush=True)
-            failed += 1
+    # Otherwise the kernels share a build folder, or would disturb the times saved.
+    is_side_by_side = arguments.built_ahead and not arguments.save
+    workers = min(os.cpu_count(), MOST_AT_ONCE) if is_side_by_side else 1
+    with ThreadPoolExecutor(workers) as pool:
+        results = list(pool.map(lambda named: passes(*named), tests))
+    failed = results.count(False)
     print(f"notebooks: {len(tests) - failed} passed, {failed} failed")
     return int(failed > 0)
 

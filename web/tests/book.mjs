@@ -19,7 +19,8 @@ export const PHONE = { viewport: { width: 360, height: 740 }, hasTouch: true };
 const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 const BOOK_DIR = path.resolve(ROOT, process.env.BOOK_DIR || "target/book");
 const FIREFOX_DOWNLOADS = path.join(ROOT, "target/firefox-downloads");
-const BROWSERS = ["chromium", "chromium-browser", "google-chrome", "chrome.exe"];
+// The shell opens a page in two thirds of the time.
+const BROWSERS = ["chromium-headless-shell", "chromium", "chromium-browser", "google-chrome", "chrome.exe"];
 const TYPES = {
   ".html": "text/html",
   ".css": "text/css",

@@ -60,6 +60,9 @@ enum Task {
     SimulatorSpeed,
     /// Weigh and time the live book in headless Chromium
     LiveSpeed,
+    /// Install Jupyter and evcxr, and build the notebooks' crate
+    #[command(hide = true)]
+    BuildAhead,
     /// What Jupyter runs to start a notebook's kernel
     #[command(hide = true)]
     NotebookKernel { builds: PathBuf, evcxr: PathBuf, connection_file: PathBuf },
@@ -99,6 +102,7 @@ fn main() -> Result<()> {
         Task::Bench => bench::run(),
         Task::FirstResult => xtask::first_result::run(),
         Task::SimulatorSpeed => xtask::simulator_speed::run(),
+        Task::BuildAhead => xtask::jupyter::BuildAhead::prepare()?.run(),
         Task::NotebookKernel { builds, evcxr, connection_file } => {
             builds::run_kernel(&Builds { folder: builds }, &evcxr, &connection_file)
         }

@@ -1,5 +1,6 @@
 //! `cargo xtask test`: every lint and test, in stages. A failed stage does not stop the others.
 
+use std::process::{Child, Stdio};
 use std::time::Instant;
 
 use anyhow::{Result, ensure};
@@ -26,10 +27,17 @@ pub enum Stage {
 }
 
 pub fn run(only: &[Stage]) -> Result<()> {
+    let mut head_start = (only.is_empty() && cfg!(target_os = "linux"))
+        .then(start_building_for_notebooks)
+        .transpose()?;
     let mut results = Vec::new();
     for &stage in if only.is_empty() { Stage::value_variants() } else { only } {
         eprintln!("\n== {stage:?}");
         let start = Instant::now();
+        if let (Stage::Notebooks, Some(build)) = (stage, &mut head_start) {
+            // If it failed, the stage builds again and shows why.
+            build.wait()?;
+        }
         let result = stage.run().inspect_err(|error| eprintln!("error: {error:#}"));
         results.push((stage, result.is_ok(), start.elapsed().as_secs()));
     }
@@ -39,6 +47,15 @@ pub fn run(only: &[Stage]) -> Result<()> {
     }
     ensure!(results.iter().all(|result| result.1), "a stage failed");
     Ok(())
+}
+
+/// The longest build, on whatever time the earlier stages leave the cores.
+fn start_building_for_notebooks() -> Result<Child> {
+    // Another stage needs this too, and two rustups must not add it at once.
+    setup::rust_sources()?;
+    let mut build = command::new("nice");
+    build.args(["-n", "19"]).arg(std::env::current_exe()?).arg("build-ahead");
+    Ok(build.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null()).spawn()?)
 }
 
 impl Stage {
