@@ -27,15 +27,14 @@ pub enum Stage {
 }
 
 pub fn run(only: &[Stage]) -> Result<()> {
-    let mut head_start = (only.is_empty() && cfg!(target_os = "linux"))
-        .then(start_building_for_notebooks)
-        .transpose()?;
+    // If this fails, the notebooks' stage builds again and shows why.
+    let wants_head_start = only.is_empty() && cfg!(target_os = "linux");
+    let mut head_start = if wants_head_start { start_building_for_notebooks().ok() } else { None };
     let mut results = Vec::new();
     for &stage in if only.is_empty() { Stage::value_variants() } else { only } {
         eprintln!("\n== {stage:?}");
         let start = Instant::now();
         if let (Stage::Notebooks, Some(build)) = (stage, &mut head_start) {
-            // If it failed, the stage builds again and shows why.
             build.wait()?;
         }
         let result = stage.run().inspect_err(|error| eprintln!("error: {error:#}"));
