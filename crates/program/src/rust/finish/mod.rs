@@ -2,6 +2,7 @@
 //!
 //! Each step leaves alone what it does not recognise, and the PTX is right without any of them.
 
+mod comparisons;
 mod lines;
 mod panics;
 mod shared;
@@ -23,6 +24,7 @@ pub fn finish(assembly: &str, paths: &[&str]) -> String {
     {
         text.extend(rest[..=open].iter().flat_map(|line| [&line.text, "\n"]));
         let body = shared::name_the_space(&rest[open + 1..open + length]);
+        let body = comparisons::make_early(&body);
         text += &sites.shorten(&body);
         rest = &rest[open + length..];
     }
