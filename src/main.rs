@@ -1,5 +1,6 @@
 //! The `first-kernel` command.
 
+mod check;
 mod doctor;
 mod run;
 
@@ -7,7 +8,6 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::{Parser, Subcommand, ValueEnum};
-use first_kernel_checker as checker;
 use first_kernel_program::nvrtc;
 
 /// The companion of the book First Kernel.
@@ -23,7 +23,7 @@ enum Command {
     /// Report what this machine has, run a kernel, and say how to fix what is missing
     Doctor,
     /// Judge your exercises. Exits with 0 if they are solved, 1 if not, and 2 if it cannot tell
-    Check(checker::Options),
+    Check(check::Options),
     /// Run a kernel from its `// launch:` comments. Exits with 0 if it finds no mistake, 1 if it
     /// finds one, and 2 if it cannot tell
     Run(run::Options),
@@ -61,10 +61,10 @@ fn main() -> ExitCode {
 fn run(command: Command) -> Result<bool> {
     match command {
         Command::Doctor => Ok(doctor::run()),
-        Command::Check(options) => checker::run(&options),
+        Command::Check(options) => check::run(&options),
         Command::Run(options) => run::run(&options),
         Command::Hint { name, count } => {
-            checker::hint(&name, count.into())?;
+            check::hint(&name, count.into())?;
             Ok(true)
         }
         Command::Setup { tool: Tool::Nvrtc } => {

@@ -1,8 +1,10 @@
 //! An answer to an exercise, before the judge of `first-kernel check`.
 
-use first_kernel_checker::page::{self as checker, Judgement, Reason};
+use first_kernel_checker::manifest;
+use first_kernel_checker::verdict::{Judgement, Reason};
 use serde_json::{Value, json};
 
+use crate::check::kernel::judge_modules;
 use crate::compile::{Compiler, Failure, Interruption};
 
 pub fn judge(name: &str, source: &str, compiler: &Compiler) -> Result<Value, Interruption> {
@@ -16,7 +18,7 @@ pub fn judge(name: &str, source: &str, compiler: &Compiler) -> Result<Value, Int
 }
 
 fn judgement(name: &str, source: &str, compiler: &Compiler) -> Result<Judgement, Interruption> {
-    let exercise = checker::exercise(name).map_err(Interruption::fault)?;
+    let exercise = manifest::find(name).map_err(Interruption::fault)?;
     let mut modules = Vec::new();
     for optimise in [false, true] {
         match compiler.compile(&exercise.file, &[], optimise) {
@@ -28,6 +30,5 @@ fn judgement(name: &str, source: &str, compiler: &Compiler) -> Result<Judgement,
             Err(Failure::Interrupted(interruption)) => return Err(interruption),
         }
     }
-    checker::judge_modules(&exercise.name, &modules, &exercise.file, source)
-        .map_err(Interruption::fault)
+    judge_modules(&exercise.name, &modules, &exercise.file, source).map_err(Interruption::fault)
 }

@@ -5,6 +5,7 @@
 //! then asks again, with clang's output added.
 
 mod buffers;
+mod check;
 mod compile;
 mod exports;
 mod judge;

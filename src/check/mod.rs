@@ -1,4 +1,13 @@
-//! The two commands: which files to judge, and what to print.
+//! `first-kernel check` and `first-kernel hint`: which files to judge, and what to print.
+//!
+//! A kernel is run on the simulator against a catalogue of cases. Host code is built into a small
+//! program, whose driver calls are held to the exercise's rules. Nothing writes to a reader's file.
+
+mod answer;
+mod checkout;
+mod host;
+mod kernel;
+mod marks;
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -8,10 +17,10 @@ use first_kernel_program::MAX_SOURCE_BYTES;
 use first_kernel_program::nvrtc::Nvrtc;
 use rayon::prelude::*;
 
-use crate::checkout::checkout;
-use crate::manifest::{self, Exercise};
-use crate::verdict::{self, Judgement, Reason};
-use crate::{answer, host, kernel};
+use first_kernel_checker::manifest::{self, Exercise};
+use first_kernel_checker::verdict::{Judgement, Reason};
+
+use checkout::checkout;
 
 const POLL: Duration = Duration::from_millis(150);
 
@@ -72,7 +81,7 @@ pub fn run(options: &Options) -> Result<bool> {
         .collect::<Result<Vec<_>>>()?;
     let first_unsolved = judgements.iter().position(|judgement| !judgement.is_solved());
     if options.json {
-        println!("{}", verdict::as_json(&exercises, &judgements)?);
+        println!("{}", marks::as_json(&exercises, &judgements)?);
         return Ok(first_unsolved.is_none());
     }
     if options.name.is_none() {
@@ -123,7 +132,7 @@ fn judge(exercise: &Exercise, path: &Path) -> Result<Judgement> {
     Ok(match read(path) {
         Err(error) => Judgement::failed(Reason::Unreadable, format!("cannot read {name}: {error}")),
         Ok(source) if exercise.is_host_code() => host::judge(exercise, &name, &source)?,
-        Ok(source) => kernel::judge(&exercise.name, &name, &source)?,
+        Ok(source) => answer::judge(&exercise.name, &name, &source)?,
     })
 }
 

@@ -3,8 +3,8 @@
 use first_kernel_sim::Launch;
 
 use super::{judged_on_access_too, judged_on_answer};
-use crate::kernel::case::Argument::{self, *};
-use crate::kernel::case::{Array, Case, Expected, Random, Task};
+use crate::check::kernel::case::Argument::{self, *};
+use crate::check::kernel::case::{Array, Case, Expected, Random, Task};
 
 /// Width and height. The thin ones stay small: no kernel could fill a sector from them.
 const SIZES: [[usize; 2]; 14] = [

@@ -2,7 +2,7 @@
 
 use first_kernel_sim::Launch;
 
-use crate::kernel::case::{Argument, Case, Random};
+use crate::check::kernel::case::{Argument, Case, Random};
 
 /// Elements, blocks, and threads in a block.
 pub type Shape = (usize, u32, u32);

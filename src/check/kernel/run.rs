@@ -5,7 +5,7 @@ use first_kernel_views::counted;
 use first_kernel_views::touches::Touches;
 
 use super::case::{Argument, Array, Case, Task};
-use crate::verdict::{Failure, Reason, Verdict};
+use first_kernel_checker::verdict::{Failure, Reason, Verdict};
 
 /// Enough for one thread to do a whole case alone, and spent in well under a second.
 const BUDGET: u64 = 4_000_000;

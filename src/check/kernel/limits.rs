@@ -3,7 +3,7 @@
 use first_kernel_sim::{Counts, Profile, SECTOR_BYTES};
 use first_kernel_views::{counted, rounded};
 
-use crate::verdict::Reason;
+use first_kernel_checker::verdict::Reason;
 
 #[derive(Clone, Copy)]
 pub enum Limit {

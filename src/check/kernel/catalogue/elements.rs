@@ -1,8 +1,8 @@
 //! Part I: one thread to an element.
 
 use super::{judged_on_answer, shapes};
-use crate::kernel::case::Argument::*;
-use crate::kernel::case::{Argument, Array, Expected, Task};
+use crate::check::kernel::case::Argument::*;
+use crate::check::kernel::case::{Argument, Array, Expected, Task};
 
 pub fn one_sum() -> Task {
     let cases = shapes::cases(vec![(1, 1, 1); 20], |_, random| {

@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use super::{judged_on_answer, shapes};
-use crate::kernel::case::Argument::{self, *};
-use crate::kernel::case::{Array, Task};
+use crate::check::kernel::case::Argument::{self, *};
+use crate::check::kernel::case::{Array, Task};
 
 /// The heights that the exercise allows.
 const LOWEST: i32 = -1_000_000;

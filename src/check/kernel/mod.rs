@@ -7,50 +7,15 @@ mod run;
 mod rust;
 mod signature;
 
-#[cfg(not(target_family = "wasm"))]
-use std::{sync::mpsc, time::Duration};
-
 use anyhow::Result;
 use first_kernel_sim::{Finding, Module};
 
-use crate::verdict::{Judgement, Reason, Verdict};
 use case::{Case, Task};
+use first_kernel_checker::verdict::{Judgement, Reason, Verdict};
 use run::Run;
 
-/// For a kernel that stays within its budget in every block, but only just.
-#[cfg(not(target_family = "wasm"))]
-const PATIENCE: Duration = Duration::from_secs(30);
 /// A larger case is there to overflow an index, which shows in optimised code too, and sooner.
 const UNOPTIMISED_BYTES: usize = 100_000;
-
-#[cfg(not(target_family = "wasm"))]
-pub fn judge(exercise: &str, file_name: &str, source: &str) -> Result<Judgement> {
-    use first_kernel_program::Error;
-
-    let builds = match crate::answer::compile(file_name, source) {
-        Err(Error::Source(log)) => return Ok(Judgement::failed(Reason::DoesNotCompile, log)),
-        builds => builds?,
-    };
-    let mut modules = Vec::new();
-    for ptx in builds {
-        match Module::parse(&ptx) {
-            Ok(module) => modules.push(module),
-            Err(error) => return Ok(Judgement::failed(Reason::DoesNotCompile, error)),
-        }
-    }
-    let (sender, receiver) = mpsc::channel();
-    let [exercise, file_name, source] = [exercise, file_name, source].map(str::to_owned);
-    std::thread::spawn(move || {
-        sender.send(judge_modules(&exercise, &modules, &file_name, &source))
-    });
-    let too_slow = || {
-        Judgement::failed(
-            Reason::EndlessLoop,
-            "the kernel does far more work than this exercise needs: check its loops",
-        )
-    };
-    receiver.recv_timeout(PATIENCE).unwrap_or_else(|_| Ok(too_slow()))
-}
 
 /// `modules` holds the unoptimised build, then the optimised one.
 pub fn judge_modules(

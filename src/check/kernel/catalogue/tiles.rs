@@ -3,9 +3,9 @@
 use first_kernel_sim::Launch;
 
 use super::{judged_on_access_too, judged_on_cost_too, shapes};
-use crate::kernel::case::Argument::*;
-use crate::kernel::case::{Array, Case, Random, Task};
-use crate::kernel::limits::Limit;
+use crate::check::kernel::case::Argument::*;
+use crate::check::kernel::case::{Array, Case, Random, Task};
+use crate::check::kernel::limits::Limit;
 
 pub fn rotate() -> Task {
     let sizes: [[usize; 2]; 9] =

@@ -1,8 +1,8 @@
 //! Chapter 8: several elements to a thread.
 
 use super::{judged_on_access_too, judged_on_answer, shapes};
-use crate::kernel::case::Argument::*;
-use crate::kernel::case::{Array, Expected, Task};
+use crate::check::kernel::case::Argument::*;
+use crate::check::kernel::case::{Array, Expected, Task};
 
 pub fn any_grid() -> Task {
     let cases = shapes::cases(shapes::any_number_of_threads(), |n, random| {

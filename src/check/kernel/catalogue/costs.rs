@@ -1,9 +1,9 @@
 //! Chapter 15: right answers that waste the GPU.
 
 use super::{judged_on_cost_too, shapes};
-use crate::kernel::case::Argument::*;
-use crate::kernel::case::{Array, Expected, Task};
-use crate::kernel::limits::Limit;
+use crate::check::kernel::case::Argument::*;
+use crate::check::kernel::case::{Array, Expected, Task};
+use crate::check::kernel::limits::Limit;
 
 const SIZES: [usize; 9] = [1, 2, 3, 33, 255, 256, 257, 1003, 2048];
 const BLOCK: usize = 256;
