@@ -61,6 +61,8 @@ pub struct Outcome {
     pub unwritten: Vec<Vec<Range<usize>>>,
     /// The instructions that it spent, counted as for the budget. This is no measure of a GPU's time.
     pub instructions: u64,
+    /// How many blocks never started, because a mistake such as a failed `assert` ended the launch.
+    pub blocks_not_run: u64,
     /// What each line cost, if the launch asked for that and made no mistake.
     pub profile: Option<Profile>,
 }
@@ -163,8 +165,9 @@ impl Module {
             trace: tracer.finish(&finished.findings),
             findings: finished.findings,
             warnings: finished.warnings,
-            printed: String::from_utf8_lossy(&finished.printed).into(),
-            instructions: finished.instructions,
+            printed: String::from_utf8_lossy(&finished.ran.printed).into(),
+            instructions: finished.ran.instructions,
+            blocks_not_run: finished.ran.blocks_not_run,
             profile: finished.profile,
         })
     }

@@ -4,7 +4,7 @@ use first_kernel_profile::Profile;
 
 use crate::checks::{Checks, Observer};
 use crate::job::Job;
-use crate::machine::Machine;
+use crate::machine::{Machine, Ran};
 use crate::memory::Memory;
 use crate::meter::Meter;
 use crate::report::{self, Finding};
@@ -12,8 +12,7 @@ use crate::report::{self, Finding};
 pub struct Finished {
     pub findings: Vec<Finding>,
     pub warnings: Vec<Finding>,
-    pub printed: Vec<u8>,
-    pub instructions: u64,
+    pub ran: Ran,
     pub profile: Option<Profile>,
 }
 
@@ -26,9 +25,9 @@ pub fn run(job: &Job, memory: &mut Memory, extra: Option<&mut dyn Observer>) -> 
         extra,
     );
     let mut meter = job.launch.profile.then(|| Meter::new(job));
-    let (printed, instructions) = Machine::new(job, memory, &mut checks, meter.as_mut()).run();
+    let ran = Machine::new(job, memory, &mut checks, meter.as_mut()).run();
     let (findings, warnings) = report::conclude(checks.log, job, memory);
     // A launch with a mistake may have stopped anywhere, so its counts would mislead.
     let profile = meter.filter(|_| findings.is_empty()).map(|meter| meter.finish(job));
-    Finished { findings, warnings, printed, instructions, profile }
+    Finished { findings, warnings, ran, profile }
 }

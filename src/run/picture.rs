@@ -3,7 +3,7 @@
 use first_kernel_sim::{Launch, Outcome, Target};
 use first_kernel_views::launch::{self as pictures, Buffer as Drawn};
 use first_kernel_views::touches::Touches;
-use first_kernel_views::{View, commas};
+use first_kernel_views::{View, commas, counted};
 
 use super::buffer::Buffer;
 use super::plan::Step;
@@ -44,6 +44,11 @@ pub fn choose(
             )),
             None => kept.push(candidate),
         }
+    }
+    // Their threads would otherwise pass for ones that a guard turned away.
+    if outcome.blocks_not_run > 0 {
+        let blocks = counted(outcome.blocks_not_run, "later block");
+        remarks.push(format!("The simulator stopped the launch, so {blocks} never ran."));
     }
     if outcome.trace.omitted > 0 && outcome.trace.accesses.len() == launch.trace_limit {
         remarks.push(format!(

@@ -60,9 +60,9 @@ impl Device {
             true => run(job, &mut self.memory, Some(&mut StoreCounter(observer))),
             false => run(job, &mut self.memory, observer),
         };
-        if !finished.printed.is_empty() {
+        if !finished.ran.printed.is_empty() {
             let mut stdout = std::io::stdout().lock();
-            let _ = stdout.write_all(&finished.printed);
+            let _ = stdout.write_all(&finished.ran.printed);
             let _ = stdout.flush();
         }
         if let Some(profile) = &finished.profile {

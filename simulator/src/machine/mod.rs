@@ -39,6 +39,13 @@ const MARK_COST: u64 = 12;
 /// A loop that polls memory yields on every pass; any other loop, after this many.
 const PASSES_PER_TURN: u32 = 1 << 14;
 
+/// What a launch leaves, beside its memory and its log.
+pub struct Ran {
+    pub printed: Vec<u8>,
+    pub instructions: u64,
+    pub blocks_not_run: u64,
+}
+
 pub struct Machine<'a, 'c> {
     job: &'a Job<'a>,
     program: &'a Program,
@@ -105,10 +112,11 @@ impl<'a, 'c> Machine<'a, 'c> {
         }
     }
 
-    /// Returns what the kernel printed, and the instructions that it spent.
-    pub fn run(mut self) -> (Vec<u8>, u64) {
+    pub fn run(mut self) -> Ran {
+        let mut blocks_not_run = self.job.launch.blocks();
         let mut warps: Vec<Warp> = (0..self.thread_indices.len()).map(Warp::new).collect();
         for block in 0..self.job.launch.blocks() as u32 {
+            blocks_not_run -= 1;
             if let Err(halt) = self.run_block(block, &mut warps) {
                 self.checks.log.halt = Some(*halt);
                 break;
@@ -117,7 +125,7 @@ impl<'a, 'c> Machine<'a, 'c> {
                 break;
             }
         }
-        (self.printed, self.spent)
+        Ran { printed: self.printed, instructions: self.spent, blocks_not_run }
     }
 
     fn run_block(&mut self, block: u32, warps: &mut [Warp]) -> Result<(), Box<Halt>> {
