@@ -24,6 +24,8 @@ pub struct Program {
     pub globals: Vec<Global>,
     /// Entry 0 is the dynamic array, which every `extern __shared__` declaration names.
     pub shared: Vec<Shared>,
+    /// The functions whose address is taken, which a call through a pointer may reach.
+    pub pointed_to: Vec<usize>,
     pub sources: Sources,
 }
 
@@ -85,7 +87,7 @@ pub struct Function {
     /// The rows that hold the parameters and the results, eight bytes to a row.
     pub parameters: Vec<Register>,
     pub results: Vec<Register>,
-    /// What the function mentions, to find all that a kernel can reach.
+    /// What the function calls and uses, to find all that a kernel can reach.
     pub uses_functions: Vec<usize>,
     pub uses_shared: Vec<usize>,
     pub calls_through_pointer: bool,

@@ -3,6 +3,7 @@
 use super::function::{Decoded, FunctionDecoder, Refusal, invalid};
 use super::{Symbol, ZERO};
 use crate::alu::Opcode;
+use crate::memory::address;
 use crate::program::{
     Barrier, Call, Collective, CollectiveKind, Op, Pc, Reduction, Register, Shuffle, Vote,
 };
@@ -49,8 +50,15 @@ impl<'a> FunctionDecoder<'_, 'a> {
             [callee, ..] => (callee, Vec::new()),
             [] => return invalid("it names no function"),
         };
-        let callee = self.input(callee, Type::U64)?;
-        self.function.calls_through_pointer |= matches!(callee, crate::program::Input::Register(_));
+        let callee = if let Operand::Name(name, 0) = callee
+            && let Some(Symbol::Function(index)) = self.symbol(name)
+        {
+            self.function.uses_functions.push(index);
+            self.bits(address::of_function(index))
+        } else {
+            self.function.calls_through_pointer = true;
+            self.input(callee, Type::U64)?
+        };
         Ok(Call { callee, arguments, results })
     }
 

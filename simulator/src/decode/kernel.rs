@@ -82,6 +82,7 @@ fn reachable(program: &Program, kernel: usize) -> Vec<usize> {
     let mut is_seen = vec![false; program.functions.len()];
     let mut seen = Vec::new();
     let mut waiting = vec![kernel];
+    let mut pointed_to = &program.pointed_to[..];
     while let Some(index) = waiting.pop() {
         if is_seen[index] {
             continue;
@@ -91,10 +92,7 @@ fn reachable(program: &Program, kernel: usize) -> Vec<usize> {
         let function = &program.functions[index];
         waiting.extend(&function.uses_functions);
         if function.calls_through_pointer {
-            // Any function may be the callee, so there is nothing more to find.
-            let is_reachable =
-                |&other: &usize| other == kernel || !program.functions[other].is_kernel;
-            return (0..program.functions.len()).filter(is_reachable).collect();
+            waiting.extend(std::mem::take(&mut pointed_to));
         }
     }
     seen

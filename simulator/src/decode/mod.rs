@@ -139,7 +139,11 @@ impl<'a> ModuleDecoder<'a> {
         }
     }
 
-    fn initial_values(&self, variable: &Variable, own_index: usize) -> Result<Vec<Initial>, Error> {
+    fn initial_values(
+        &mut self,
+        variable: &Variable,
+        own_index: usize,
+    ) -> Result<Vec<Initial>, Error> {
         let invalid =
             || Error::ptx(variable.line, format!("`{}` has a bad initial value", variable.name));
         let bytes = variable.element_bytes;
@@ -160,7 +164,10 @@ impl<'a> ModuleDecoder<'a> {
                 }
                 Operand::Name(name, offset) => match self.symbols.get(name) {
                     Some(&Symbol::Global(index)) => Constant::Global(index, offset),
-                    Some(&Symbol::Function(index)) => Constant::Bits(address::of_function(index)),
+                    Some(&Symbol::Function(index)) => {
+                        self.program.pointed_to.push(index);
+                        Constant::Bits(address::of_function(index))
+                    }
                     _ => return Err(invalid()),
                 },
                 _ => Constant::Bits(operands::literal(operand, ty).ok_or_else(invalid)?),

@@ -122,7 +122,7 @@ impl<'a> FunctionDecoder<'_, 'a> {
                 self.bits(address::of_shared(index))
             }
             Some(Symbol::Function(index)) => {
-                self.function.uses_functions.push(index);
+                self.module.program.pointed_to.push(index);
                 self.bits(address::of_function(index))
             }
             None if name == "WARP_SZ" => self.bits(32),
