@@ -32,11 +32,37 @@ pub fn current(kernel: &str) -> Result<String> {
     let finishing = files::hash(&files::under("crates/program/src/rust/finish", ".rs"))?;
     let recipe = format!("//@recipe {} {}\n", fingerprint(), &finishing[..16]);
     let ending = recipe + &sources.shipped_ending();
-    if let Ok(old) = files::read(&files::ptx_of(kernel))
-        && old.ends_with(&ending)
-    {
+    let old = files::read(&files::ptx_of(kernel)).unwrap_or_default();
+    if old.ends_with(&ending) {
         return Ok(old);
     }
     setup::rust()?;
-    Ok(Toolchain::find()?.compile(&sources)?.ptx + &ending)
+    let new = Toolchain::find()?.compile(&sources)?.ptx;
+    Ok(with_the_names_of(&old, new) + &ending)
+}
+
+/// Each build of the device crate has a new hash in its symbols. That alone would make a
+/// recording of the same code stale.
+fn with_the_names_of(old: &str, new: String) -> String {
+    match (device_hash(old), device_hash(&new)) {
+        (Some(old_hash), Some(new_hash)) => new.replace(new_hash, old_hash),
+        _ => new,
+    }
+}
+
+fn device_hash(ptx: &str) -> Option<&str> {
+    let (before, _) = ptx.split_once("_19first_kernel_device")?;
+    Some(&before[before.rfind("NtCs")?..])
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_the_device_crates_hash_is_carried_over() {
+        let ptx = |hash, code| format!("_RNtCs1Q_4core _RNtCs{hash}_19first_kernel_device {code}");
+        assert_eq!(with_the_names_of(&ptx("1B", "add"), ptx("7N", "sub")), ptx("1B", "sub"));
+        assert_eq!(with_the_names_of("", ptx("7N", "sub")), ptx("7N", "sub"));
+    }
 }
