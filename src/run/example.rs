@@ -24,7 +24,7 @@ pub fn line(signature: &Signature, source: &str) -> Option<String> {
     let size = if is_2d || integers > 1 { SIDE } else { LEN };
     let mut arguments = Vec::new();
     for parameter in signature.parameters() {
-        arguments.push(argument(&parameter.takes, size)?);
+        arguments.push(argument(parameter, size)?);
     }
     Some(format!("// launch: {}<<<{shape}>>>({})", signature.name, arguments.join(", ")))
 }
@@ -34,8 +34,8 @@ fn is_integer(parameter: &Parameter) -> bool {
     matches!(layout.fields[0].scalar, Scalar::Signed(_) | Scalar::Unsigned(_))
 }
 
-fn argument(takes: &Takes, size: usize) -> Option<String> {
-    Some(match takes {
+fn argument(parameter: &Parameter, size: usize) -> Option<String> {
+    Some(match &parameter.takes {
         // Integers may be used as indices, so these stay within the other buffers.
         Takes::Buffer { element: Some(layout), is_const: true }
             if whole_range(layout.fields[0].scalar).is_some() =>
@@ -44,6 +44,7 @@ fn argument(takes: &Takes, size: usize) -> Option<String> {
         }
         Takes::Buffer { element: Some(_), is_const: true } => format!("random({LEN})"),
         Takes::Buffer { element: Some(_), is_const: false } => format!("zeros({LEN})"),
+        Takes::Buffer { element: None, .. } if parameter.is_rust => return None,
         Takes::Buffer { element: None, .. } | Takes::Either => format!("zeros<float4>({LEN})"),
         Takes::Value(layout) => value(layout, size),
         Takes::Unsupported(_) => return None,

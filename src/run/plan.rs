@@ -100,6 +100,7 @@ impl<'a> Plan<'a> {
                 })?;
             arguments.push(passed);
         }
+        refuse_aliases(signature, &arguments)?;
         self.steps.push(Step { line: line.clone(), signature, launch, arguments });
         Ok(())
     }
@@ -111,9 +112,7 @@ impl<'a> Plan<'a> {
         line: usize,
     ) -> Result<Passed, Refusal> {
         let element = match (&parameter.takes, argument) {
-            (Takes::Unsupported(what), _) => {
-                return Err(Refusal::cannot_tell(format!("a launch line cannot make {what}")));
-            }
+            (Takes::Unsupported(what), _) => return Err(cannot_make(what)),
             (Takes::Value(layout), _) => return by_value(layout, argument),
             (Takes::Either, Argument::Number(_)) => {
                 return by_value(&Layout::of_numbers("integer", Scalar::Signed(8), 1), argument);
@@ -153,6 +152,9 @@ impl<'a> Plan<'a> {
         parameter: &Parameter,
         line: usize,
     ) -> Result<Passed, Refusal> {
+        if parameter.is_rust && element.is_none() && recipe.element.is_none() {
+            return Err(cannot_make(signature::UNKNOWN_IN_RUST));
+        }
         let layout = self.layout_of(recipe, element)?;
         let (len, width) = shape(recipe.size, &layout)?;
         fill::check(&recipe.contents, &layout).map_err(Refusal::mistake)?;
@@ -213,6 +215,30 @@ impl<'a> Plan<'a> {
         }
         if count == 1 { parameter.into() } else { format!("{parameter}#{count}") }
     }
+}
+
+fn cannot_make(what: &str) -> Refusal {
+    Refusal::cannot_tell(format!("a launch line cannot make {what}"))
+}
+
+/// rustc counts on a `&[T]` not changing. A host program's borrows see to that, and a line must too.
+fn refuse_aliases(signature: &Signature, arguments: &[Passed]) -> Result<(), Refusal> {
+    let all = signature.parameters().iter().zip(arguments);
+    let buffers = Vec::from_iter(all.filter(|(_, passed)| matches!(passed, Passed::Buffer(_))));
+    for (input, buffer) in &buffers {
+        if !input.is_rust || !matches!(input.takes, Takes::Buffer { is_const: true, .. }) {
+            continue;
+        }
+        for (output, _) in buffers.iter().filter(|(_, other)| other == buffer) {
+            if matches!(output.takes, Takes::Buffer { is_const: false, .. }) {
+                return Err(Refusal::mistake(format!(
+                    "in Rust, one buffer cannot be both {} and {}: give a second buffer",
+                    input.label, output.label
+                )));
+            }
+        }
+    }
+    Ok(())
 }
 
 fn choose<'a>(

@@ -6,6 +6,9 @@ use first_kernel_sim::{self as sim, Declaration, Layout, Module, ParameterKind, 
 
 use super::templates::stem;
 
+pub const UNKNOWN_IN_RUST: &str =
+    "a type other than a number, an array, or a `#[repr(C)]` struct with named fields of those";
+
 pub struct Signature<'a> {
     /// As the source would launch it, such as `maths::scale<3>`.
     pub name: String,
@@ -20,6 +23,7 @@ pub struct Parameter {
     /// Its declaration in backticks, or else its place, for a message.
     pub label: String,
     pub takes: Takes,
+    pub is_rust: bool,
 }
 
 pub enum Takes {
@@ -99,9 +103,14 @@ fn parameters(kernel: &sim::Kernel, source: &str) -> Vec<Parameter> {
             name: parameter.name().map_or(format!("argument{}", index + 1), Into::into),
             label: written.map_or(place, |written| format!("`{}`", written.text)),
             takes: takes(parameter, declaration, source),
+            is_rust: is_rust(declaration),
         });
     }
     parameters
+}
+
+fn is_rust(declaration: Option<&Declaration>) -> bool {
+    declaration.is_some_and(|declaration| declaration.rust.is_some())
 }
 
 fn takes(parameter: &sim::Parameter, declaration: Option<&Declaration>, source: &str) -> Takes {
@@ -121,6 +130,7 @@ fn takes(parameter: &sim::Parameter, declaration: Option<&Declaration>, source: 
         (ParameterKind::Float, 8) => value("double", Scalar::F64),
         (ParameterKind::Integer, bytes @ 1..=8) => value("integer", Scalar::Signed(bytes)),
         (ParameterKind::Pointer | ParameterKind::PointerOrInteger, _) => Takes::Either,
+        _ if is_rust(declaration) => Takes::Unsupported(UNKNOWN_IN_RUST),
         _ => Takes::Unsupported("a struct that holds more than plain numbers"),
     }
 }

@@ -34,7 +34,9 @@ fn mistakes_that_do_not_compile_name_the_readers_file() {
         ("let i =", "print_line!(\"{:x}\", 1); let i =", "only a width and a precision"),
         ("let i =", "let v = vec![1]; let i =", "no `std` and no heap"),
         ("use first_kernel_device::*;", "", "begins with `use first_kernel_device::*;`"),
-        ("use first", "mod absent;\nuse first", "file not found for module `absent`"),
+        ("use first", "mod absent;\nuse first", "modules lie beside it"),
+        ("*sum = a[i] + b[i]", "out[1] = *sum", "= out.mine()"),
+        ("let i =", "shared!(s: [u8; 4]); s[0] = 1; let i =", "write `(*name)[i]`"),
     ];
     cases.par_iter().for_each(|(old, new, phrase)| {
         let (code, text) = run_file(addition().replacen(old, new, 1), &[]);
@@ -86,6 +88,36 @@ fn a_modules_line_is_named_in_its_own_file() {
         std::fs::write(folder.path().join("ball.rs"), ball).unwrap();
         assert_has(&run_in(folder.path(), &[]).1, &["--> ball.rs:13:", new, phrase]);
     }
+}
+
+#[test]
+#[ignore = "needs rust-src"]
+fn what_cannot_be_run_is_refused_in_rusts_words() {
+    let unordered = addition() + "#[derive(Clone, Copy)] struct Pair { _a: u8, _b: f32 }";
+    let with_parameter = |parameter, argument| {
+        let source = unordered.replacen("(a: &", &format!("({parameter}, a: &"), 1);
+        source.replacen(">>>(", &format!(">>>({argument}, "), 1)
+    };
+    let aliased = addition().replacen("counting(10), output(10)", "x = counting(10), x", 1);
+    let cases = [
+        (with_parameter("_pairs: &[Pair]", "zeros(4)"), "`#[repr(C)]`"),
+        (with_parameter("_pair: Pair", "{1, 2}"), "`#[repr(C)]`"),
+        (aliased, "cannot be both `b: &[f32]` and `out: Output<f32>`"),
+        (addition().replacen("+ b[i]", "+ (b[i] as u128 / 3) as f32", 1), "go through 64 bits"),
+    ];
+    cases.par_iter().for_each(|(source, phrase)| {
+        let (code, text) = run_file(source, &[]);
+        assert!(code != 0 && !text.contains("float4"), "{text}");
+        assert_has(&text, &[phrase]);
+    });
+    let read_twice = addition().replacen("counting(10), counting(10)", "x = counting(10), x", 1);
+    assert_eq!(run_file(read_twice, &[]).0, 0);
+}
+
+#[test]
+fn modules_are_found_however_they_are_laid_out() {
+    let source = "mod a; pub mod b;\n// mod c;\n#[allow(unused)] mod d; // mod e;\nmod f {}";
+    assert_eq!(first_kernel_program::rust::Sources::modules_of(source), ["a", "b", "d"]);
 }
 
 #[test]

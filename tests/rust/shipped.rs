@@ -4,7 +4,6 @@ use common::{assert_has, device, example, expect, first_kernel, root, shape};
 use first_kernel::cudarc::driver::{DeviceRepr, LaunchConfig, PushKernelArg, ValidAsZeroBits};
 use first_kernel::lesson::{one_thread_each, random};
 use first_kernel::{CheckedKernel, CheckedLaunch, compile, compile_rust};
-use first_kernel_program::tools;
 use serde_json::Value;
 use xtask::{files, rust_ptx};
 
@@ -226,17 +225,11 @@ fn plain_cudarc_passes_the_lengths_last() {
 #[test]
 #[ignore = "needs NVIDIA's assembler"]
 fn each_assembles_for_old_and_new_cards_and_the_raced_ones_in_32_registers() {
-    const PTXAS: &str = "nvidia/cuda_nvcc/bin/ptxas";
-    let package = tools::PTXAS.install_wheel(|folder| folder.join(PTXAS).is_file()).unwrap();
-    let folder = tempfile::tempdir().unwrap();
     for name in ["add", "bell", "image", "notebook", "sum", "transpose"] {
         let source = files::read(&format!("kernels/rust/{name}.rs")).unwrap();
         let ptx = compile_rust("größe \"1\".rs", &source).unwrap().to_src();
-        std::fs::write(folder.path().join("kernel.ptx"), ptx).unwrap();
         for card in ["sm_70", "sm_75", "sm_90"] {
-            let mut ptxas = common::program(package.join(PTXAS));
-            ptxas.current_dir(&folder).args(["-v", "-arch", card, "kernel.ptx"]);
-            let log = expect(&mut ptxas, true, &["Used "]);
+            let log = crate::assemble(&ptx, card);
             for after in log.split("Used ").skip(1) {
                 let registers: u32 = after.split(' ').next().unwrap().parse().unwrap();
                 let is_raced = ["add", "sum", "transpose"].contains(&name);

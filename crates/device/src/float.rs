@@ -16,13 +16,26 @@ pub trait Float: Sized {
     fn mul_add(self, factor: Self, addend: Self) -> Self;
     fn round(self) -> Self;
     fn trunc(self) -> Self;
+    fn fract(self) -> Self;
+    fn rem_euclid(self, divisor: Self) -> Self;
+    fn cbrt(self) -> Self;
     fn exp(self) -> Self;
+    fn exp2(self) -> Self;
+    fn exp_m1(self) -> Self;
     fn ln(self) -> Self;
+    fn ln_1p(self) -> Self;
+    fn log(self, base: Self) -> Self;
     fn log2(self) -> Self;
     fn log10(self) -> Self;
     fn sin(self) -> Self;
     fn cos(self) -> Self;
     fn tan(self) -> Self;
+    fn sin_cos(self) -> (Self, Self);
+    fn asin(self) -> Self;
+    fn acos(self) -> Self;
+    fn atan(self) -> Self;
+    fn sinh(self) -> Self;
+    fn cosh(self) -> Self;
     fn tanh(self) -> Self;
     fn atan2(self, x: Self) -> Self;
     fn hypot(self, other: Self) -> Self;
@@ -56,8 +69,32 @@ macro_rules! float {
             instructions!(mul_add(factor, addend) = $fma);
             from_libm!(round() = round, trunc() = trunc);
             from_libm!(exp() = exp, ln() = log, log2() = log2, log10() = log10);
-            from_libm!(sin() = sin, cos() = cos, tan() = tan, tanh() = tanh);
+            from_libm!(cbrt() = cbrt, exp2() = exp2, exp_m1() = expm1, ln_1p() = log1p);
+            from_libm!(sin() = sin, cos() = cos, tan() = tan);
+            from_libm!(asin() = asin, acos() = acos, atan() = atan);
+            from_libm!(sinh() = sinh, cosh() = cosh, tanh() = tanh);
             from_libm!(atan2(x) = atan2, hypot(other) = hypot, powf(exponent) = pow);
+
+            #[inline(always)]
+            fn fract(self) -> Self {
+                self - Float::trunc(self)
+            }
+
+            #[inline(always)]
+            fn rem_euclid(self, divisor: Self) -> Self {
+                let rest = self % divisor;
+                if rest < 0.0 { rest + divisor.abs() } else { rest }
+            }
+
+            #[inline(always)]
+            fn log(self, base: Self) -> Self {
+                Float::ln(self) / Float::ln(base)
+            }
+
+            #[inline(always)]
+            fn sin_cos(self) -> (Self, Self) {
+                (Float::sin(self), Float::cos(self))
+            }
 
             #[inline(always)]
             fn powi(self, exponent: i32) -> Self {

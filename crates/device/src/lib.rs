@@ -41,6 +41,8 @@ pub use output::{Output, Output2d};
 /// What the macros expand to.
 #[doc(hidden)]
 pub mod __macros {
+    pub use first_kernel_macros::next_number;
+
     pub use crate::output::{input, output, output_2d, value};
     pub use crate::print::{Print, format, print};
     pub use crate::ptx::on_the_host;

@@ -8,6 +8,8 @@ use crate::ptx;
 pub trait Print {
     /// Its letters in a C format, without and with a precision.
     const LETTERS: [&'static str; 2];
+    /// Rust ignores an integer's precision, where C would pad it with zeros.
+    const IS_WHOLE: bool = Self::LETTERS[0].as_bytes()[0] == b'l';
     /// What `printf` takes for it.
     fn bits(&self) -> u64;
 }

@@ -83,6 +83,8 @@ pub unsafe fn atomic_add_f32(target: *mut f32, amount: f32) -> f32 {
 /// `(*tile)[y][x]` in an `unsafe` block, where the indices are checked as usual. You promise that
 /// an element is written before it is read, and that a [`sync_threads`](crate::sync_threads) lies
 /// between one thread's write and another's access.
+///
+/// As with a `static`, every call of the function and every pass of a loop finds the same array.
 #[macro_export]
 macro_rules! shared {
     ($name:ident: $type:ty) => {
@@ -101,9 +103,11 @@ macro_rules! __shared_address {
         unsafe {
             ::core::arch::asm!(
                 "{{",
+                "//@shared {number}",
                 concat!(".shared .align {align} .b8 shared$", stringify!($name), "[{bytes}];"),
                 concat!("cvta.shared.u64 {address}, shared$", stringify!($name), ";"),
                 "\t}}",
+                number = const $crate::__macros::next_number!(),
                 align = const ::core::mem::align_of::<$type>(),
                 bytes = const ::core::mem::size_of::<$type>(),
                 address = out(reg64) address,

@@ -4,6 +4,8 @@ mod entry;
 mod parameter;
 mod print;
 
+use std::sync::atomic::{AtomicUsize, Ordering};
+
 use proc_macro::TokenStream;
 use syn::parse_macro_input;
 
@@ -32,4 +34,13 @@ pub fn kernel(arguments: TokenStream, item: TokenStream) -> TokenStream {
 pub fn print_line(input: TokenStream) -> TokenStream {
     let expanded = print::expand(parse_macro_input!(input));
     expanded.unwrap_or_else(syn::Error::into_compile_error).into()
+}
+
+/// A number that no other call gives, which tells one `shared!` from another of the same name.
+#[doc(hidden)]
+#[proc_macro]
+pub fn next_number(_: TokenStream) -> TokenStream {
+    static NEXT: AtomicUsize = AtomicUsize::new(0);
+    let number = NEXT.fetch_add(1, Ordering::Relaxed);
+    quote::quote!(#number).into()
 }

@@ -18,9 +18,10 @@ pub struct Call {
 
 /// One pair of braces.
 struct Field {
-    /// The C format since the last field, up to this one's letters.
+    /// The C format since the last field, up to this one's width.
     before: String,
-    has_precision: bool,
+    /// Such as `.3`, or empty.
+    precision: String,
     value: Expr,
 }
 
@@ -40,17 +41,25 @@ pub fn expand(call: Call) -> Result<TokenStream> {
     let types = Vec::from_iter((0..fields.len()).map(|index| format_ident!("T{index}")));
     let names = Vec::from_iter((0..fields.len()).map(|index| format_ident!("__value{index}")));
     let before = fields.iter().map(|field| &field.before);
-    let choices = fields.iter().map(|field| usize::from(field.has_precision));
+    let precisions = fields.iter().map(|field| &field.precision);
+    let choices = fields.iter().map(|field| usize::from(!field.precision.is_empty()));
     let values = fields.iter().map(|field| &field.value);
-    let bytes = fields.iter().map(|field| field.before.len() + MAX_LETTERS).sum::<usize>();
-    let bytes = bytes + end.len() + 1;
+    let field_bytes = |field: &Field| field.before.len() + field.precision.len() + MAX_LETTERS;
+    let bytes = fields.iter().map(field_bytes).sum::<usize>() + end.len() + 1;
     let helpers = quote!(::first_kernel_device::__macros);
     Ok(quote! {{
         #[inline(always)]
         #[allow(clippy::too_many_arguments)]
         fn __print<#(#types: #helpers::Print),*>(#(#names: &#types),*) {
             let format = const {
-                &#helpers::format::<#bytes>(&[#(#before, #types::LETTERS[#choices],)* #end])
+                &#helpers::format::<#bytes>(&[
+                    #(
+                        #before,
+                        if #types::IS_WHOLE { "" } else { #precisions },
+                        #types::LETTERS[#choices],
+                    )*
+                    #end
+                ])
             };
             // SAFETY: the format was made from these values' types.
             unsafe { #helpers::print(format, &[#(#helpers::Print::bits(#names)),*]) }
@@ -85,8 +94,9 @@ fn fields(Call { format, values }: Call) -> Result<(Vec<Field>, String)> {
                     name.set_span(format.span());
                     parse_quote!(#name)
                 };
-                let before = std::mem::take(&mut before) + "%" + style;
-                fields.push(Field { before, has_precision: style.contains('.'), value });
+                let (width, precision) = style.split_at(style.find('.').unwrap_or(style.len()));
+                let before = std::mem::take(&mut before) + "%" + width;
+                fields.push(Field { before, precision: precision.into(), value });
             }
             '{' | '}' => {
                 return Err(refuse("a brace has no partner; to print one, write it twice"));

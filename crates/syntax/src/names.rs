@@ -1,13 +1,22 @@
-//! The names that a reader wrote, from those that C++ gave the linker.
+//! The names that a reader wrote, from those that C++ or Rust gave the linker.
 
 /// Follows the name of an array that the compiler has split into its elements.
 const PIECE: &str = "_$_";
 /// What `shared!` puts before an array's name.
 const RUST_SHARED: &str = "shared$";
+/// In a Rust symbol, the crate that a kernel's file is compiled as.
+const RUST_CRATE: &str = "_6kernel";
 
-/// The C++ name behind a linker symbol; a C name stays as it is.
+/// The reader's name behind a linker symbol; a C name stays as it is.
 pub fn demangle(symbol: &str) -> String {
-    let symbol = symbol.strip_prefix(RUST_SHARED).unwrap_or(symbol);
+    if let Some(array) = symbol.strip_prefix(RUST_SHARED) {
+        return array.split('$').next().unwrap_or(array).into();
+    }
+    if symbol.starts_with("_RNv")
+        && let Some((_, path)) = symbol.split_once(RUST_CRATE)
+    {
+        return words(path).last().unwrap_or(&symbol).to_string();
+    }
     let symbol = symbol.split(PIECE).next().unwrap_or(symbol);
     if !symbol.starts_with("_Z") {
         return symbol.into();
@@ -41,6 +50,13 @@ pub fn is_piece(symbol: &str) -> bool {
 
 /// Of a symbol that cannot be read whole: a function's variable is named last, and all else first.
 fn likeliest_word(symbol: &str) -> &str {
+    let words = words(symbol);
+    let word = if symbol.starts_with("_ZZ") { words.last() } else { words.first() };
+    word.unwrap_or(&symbol)
+}
+
+/// The names in a symbol, each of which follows its length.
+fn words(symbol: &str) -> Vec<&str> {
     let mut words = Vec::new();
     let mut rest = symbol;
     while let Some(start) = rest.find(|c: char| c.is_ascii_digit()) {
@@ -52,8 +68,7 @@ fn likeliest_word(symbol: &str) -> &str {
         }
         rest = next;
     }
-    let word = if symbol.starts_with("_ZZ") { words.last() } else { words.first() };
-    word.unwrap_or(&symbol)
+    words
 }
 
 #[cfg(test)]
@@ -70,6 +85,9 @@ mod tests {
             ("_ZZ3sumILi256EfEvPT0_E7partial", "partial"),
             ("_ZN12_GLOBAL__N_15tableE", "table"),
             ("_ZZ3sum?E7partial", "partial"),
+            ("shared$tile$140", "tile"),
+            ("_RNvCs1EKtwoKEMO2_6kernel1T", "T"),
+            ("_RNvNvCs1EKtwoKEMO2_6kernel4look6TABLE2", "TABLE2"),
             ("_Z3addPfi", "add"),
             ("_Z3addIfEvPT_", "add"),
         ];

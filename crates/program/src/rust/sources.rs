@@ -45,10 +45,11 @@ impl Sources {
     pub fn modules_of(source: &str) -> Vec<&str> {
         let mut names = Vec::new();
         for line in source.lines() {
-            let code = line.split("//").next().unwrap_or_default().trim_end();
-            let mut words = code.strip_suffix(';').unwrap_or_default().split_whitespace().rev();
-            if let (Some(name), Some("mod")) = (words.next(), words.next()) {
-                names.push(name);
+            let code = line.split("//").next().unwrap_or_default();
+            for item in code.split_inclusive(';').filter_map(|item| item.strip_suffix(';')) {
+                if let [.., "mod", name] = Vec::from_iter(item.split_whitespace())[..] {
+                    names.push(name);
+                }
             }
         }
         names

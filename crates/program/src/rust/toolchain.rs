@@ -162,6 +162,14 @@ fn with_help(log: String, source: &str) -> String {
         "a kernel's file begins with `use first_kernel_device::*;`"
     } else if log.contains("cannot find macro `print") {
         "a kernel prints with `print_line!`"
+    } else if log.contains("cannot index into a value of type `*mut [") {
+        "a `shared!` array and a `*mut [T]` are pointers, so write `(*name)[i]`"
+    } else if log.contains("cannot index into a value of type `first_kernel_device::Output") {
+        "an output lends each thread its own element: `if let Some(element) = out.mine() { … }`"
+    } else if log.contains("unsupported library call") {
+        "a likely cause is a cast between a float and a `u128` or `i128`: go through 64 bits"
+    } else if log.contains("file not found for module") {
+        "a kernel's modules lie beside it, and in no folder: `mod ball;` is the file ball.rs"
     } else if ["`std`", "type `Vec`", "macro `vec`", "type `String`", "type `Box`"]
         .iter()
         .any(|name| log.contains(name))

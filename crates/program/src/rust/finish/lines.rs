@@ -3,6 +3,8 @@
 //! LLVM places inlined code in the library that it came from, and lists its callers in a comment:
 //! `.loc 3 46 12 // src/output.rs:46:12 @[ add.rs:11:28 @[ add.rs:8:1 ] ]`.
 
+pub const SHARED_MARK: &str = "//@shared ";
+
 #[derive(Clone)]
 pub struct Line {
     pub text: String,
@@ -32,7 +34,7 @@ pub fn read(assembly: &str, paths: &[&str]) -> Vec<Line> {
             let Some((file, number)) = place.filter(|_| place != written) else { continue };
             written = place;
             format!("\t.loc\t{file} {number} 0")
-        } else if comment.starts_with("@parameter ") {
+        } else if comment.starts_with("@parameter ") || line.trim().starts_with(SHARED_MARK) {
             format!("//{comment}")
         } else if code.trim().is_empty() || is_for_a_debugger {
             continue;

@@ -1,10 +1,12 @@
 //! Makes rustc's PTX as fast as CUDA C++'s, and points its lines at the reader's code.
 //!
-//! Each step leaves alone what it does not recognise, and the PTX is right without any of them.
+//! Each step leaves alone what it does not recognise. Only `arrays` and `remainder` change a result.
 
+mod arrays;
 mod comparisons;
 mod lines;
 mod panics;
+mod remainder;
 mod shared;
 
 use std::fmt::Write;
@@ -15,7 +17,8 @@ const END_OF_HEADER: &str = ".address_size 64\n";
 
 /// `paths` are rustc's names for the reader's files.
 pub fn finish(assembly: &str, paths: &[&str]) -> String {
-    let lines = lines::read(assembly, paths);
+    let mut lines = lines::read(assembly, paths);
+    let arrays = arrays::declare_once(&mut lines);
     let mut sites = panics::Sites::default();
     let mut text = format!("{MADE_BY_RUSTC}\n");
     let mut rest = &lines[..];
@@ -25,11 +28,12 @@ pub fn finish(assembly: &str, paths: &[&str]) -> String {
         text.extend(rest[..=open].iter().flat_map(|line| [&line.text, "\n"]));
         let body = shared::name_the_space(&rest[open + 1..open + length]);
         let body = comparisons::make_early(&body);
+        let body = remainder::make_exact(&body);
         text += &sites.shorten(&body);
         rest = &rest[open + length..];
     }
     text.extend(rest.iter().flat_map(|line| [&line.text, "\n"]));
-    after_header(&text, &sites.declarations())
+    after_header(&text, &(arrays + &sites.declarations()))
 }
 
 /// Shipped PTX may be given any name, so this step comes last.

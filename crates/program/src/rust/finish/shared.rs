@@ -33,7 +33,8 @@ fn in_shared_space(line: &Line, pointers: &HashSet<&str>) -> Option<String> {
             parts.insert(1 + orderings, "shared");
         }
         ("add" | "mov" | "mad", 2) | ("selp", 3) if pointers.contains(operands[0]) => {}
-        ("setp", 2) => {}
+        // A pointer just below the first array would come round to the top, so order is not kept.
+        ("setp", 2) if matches!(parts[1], "eq" | "ne") => {}
         _ => return None,
     }
     Some(line.text.replacen(opcode, &parts.join("."), 1))
