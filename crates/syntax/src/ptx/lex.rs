@@ -44,12 +44,14 @@ pub fn tokens(text: &str) -> Result<Vec<Token<'_>>, Error> {
     Ok(tokens)
 }
 
-/// A word runs on through `::`, as in `ld.global.L1::evict_last`.
+/// A word runs on through `::`, as in `ld.global.L1::evict_last`. A directive needs no space before
+/// the next, as in `.reg.b32`.
 fn word_length(bytes: &[u8]) -> usize {
     let mut length = 0;
     loop {
         match &bytes[length..] {
             [b':', b':', ..] => length += 2,
+            [b'.', ..] if length > 0 && bytes[0] == b'.' => return length,
             [byte, ..] if is_word(*byte) => length += 1,
             _ => return length,
         }
