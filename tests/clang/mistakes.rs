@@ -5,7 +5,10 @@ use first_kernel_sim::{Arg, FindingKind, Launch, Module};
 use crate::clang;
 
 /// Each is the body of a kernel, with the finding that it must get on its own line.
-const CASES: [(&str, Option<FindingKind>); 16] = [
+const CASES: [(&str, Option<FindingKind>); 19] = [
+    ("table[t] = t; __syncthreads(); out[t] = table[63 - t];", Some(FindingKind::InvalidPointer)),
+    ("int own = 0; atomicAdd(&own, in[t]); out[t] = own;", Some(FindingKind::Trap)),
+    ("float x = in[t] * 0.3f; if (x - fmaxf(x, 0) != 0 || x * x - x * x != 0) __trap();", None),
     (
         "int a[4]; for (int j = 0; j <= 4; j++) a[j] = in[j]; out[t] = a[0];",
         Some(FindingKind::OutOfBounds),
@@ -56,7 +59,7 @@ const CASES: [(&str, Option<FindingKind>); 16] = [
 #[test]
 #[ignore = "needs Node.js"]
 fn optimising_neither_hides_a_mistake_nor_adds_one() {
-    let mut source = String::new();
+    let mut source = String::from("__constant__ int table[64]; ");
     for (index, (body, _)) in CASES.iter().enumerate() {
         source += &format!(
             "extern \"C\" __global__ void k{index}(const int* in, int* __restrict__ out) "
@@ -79,4 +82,24 @@ fn optimising_neither_hides_a_mistake_nor_adds_one() {
         }
     }
     assert!(failures.is_empty(), "{}", failures.join("\n"));
+}
+
+#[test]
+#[ignore = "needs Node.js"]
+fn a_load_in_an_arm_of_an_if_keeps_its_line() {
+    for (yes, no, line) in [("in[t + 60]", "in[t]", 3), ("in[t] * 2", "in[t + 1] * 2", 5)] {
+        let source = format!(
+            "extern \"C\" __global__ void k(const int* in, int* out) {{ int t = threadIdx.x, v;
+            if (t < 16)
+                v = {yes};
+            else
+                v = {no};
+            out[t] = v; }}"
+        );
+        let ptx = clang::compiled(&clang::request(&source, true)).unwrap().ptx;
+        let mut arguments = [Arg::Buffer(&mut [0; 256]), Arg::Output(&mut [0; 256])];
+        let launch = Launch::new([1, 1, 1], [64, 1, 1]);
+        let outcome = Module::parse(&ptx).unwrap().run("k", &launch, &mut arguments).unwrap();
+        assert_eq!(outcome.findings[0].sites[0].line, Some(line), "{source}");
+    }
 }

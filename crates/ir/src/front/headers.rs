@@ -110,6 +110,9 @@ pub fn lacking(message: &Message, source: &str) -> Option<String> {
         let feature = if is_cub { "CUB".into() } else { format!("the header `{header}`") };
         return stand_ins::is_nvidias(header).then_some(feature);
     }
+    if message.title.starts_with("invalid % escape") {
+        return Some("a register with a single `%` in `asm`, where clang needs `%%`".into());
+    }
     let includes = |header| source.lines().filter_map(included).any(|name| name == header);
     if let Some((owner, name)) = message.missing_member() {
         let has_cuda_std = IN_CUDA_STD.into_iter().any(includes);

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use super::copies::{COPY, StructCopy};
 use super::overruns;
-use crate::llvm::UNSET;
+use crate::llvm::{KEEP_LOADS, UNSET};
 
 const LIFETIME: &str = "  call void @llvm.lifetime.start.p0(ptr ";
 
@@ -22,6 +22,8 @@ struct Shield<'a> {
     passed_whole: HashSet<&'a str>,
     /// What follows `getelementptr` for each of its addresses.
     addresses: HashMap<&'a str, &'a str>,
+    /// Whether the present block has loaded from anything but a plain local variable.
+    has_loaded: bool,
     /// Numbers what is added.
     count: usize,
     code: String,
@@ -47,15 +49,22 @@ pub fn shield(ir: &str) -> String {
         } else if line.starts_with('@') {
             shield.add(&opaque(line));
         } else {
+            // An empty line comes before the next block's label.
+            shield.keep_loads_apart(line, lines.clone().nth(1).unwrap_or_default());
             shield.other(line);
         }
     }
     shield.declarations += &format!("declare void {COPY_UNSET}(ptr, ptr addrspace(5), i64, i1)\n");
+    shield.declarations +=
+        &format!("declare void @{KEEP_LOADS}() nounwind willreturn nosync memory(argmem: write)\n");
     shield.code + &shield.declarations + &overruns::declarations()
 }
 
 /// LLVM would take a shared variable that is stored to once for a constant, whoever reads it first.
+/// It would drop a store to a `__constant__` one.
 fn opaque(global: &str) -> String {
+    let constant = " addrspace(4) externally_initialized constant ";
+    let global = &global.replacen(constant, " addrspace(4) externally_initialized global ", 1);
     match global.split_once(" addrspace(3) global ") {
         Some((start, end)) if !start.contains("= external") && !start.contains(" c\"") => {
             let start = start.replace("= internal", "=");
@@ -63,6 +72,11 @@ fn opaque(global: &str) -> String {
         }
         _ => global.into(),
     }
+}
+
+fn jumps_over_an_arm(line: &str, next_label: &str) -> bool {
+    let Some(jump) = line.strip_prefix("  br label %") else { return false };
+    !jump.contains("!llvm.loop") && jump.split(',').next() != next_label.split(':').next()
 }
 
 /// The values that the line may read as whole structs.
@@ -100,6 +114,19 @@ impl<'a> Shield<'a> {
             self.add(line);
             self.start_unset(line);
         }
+    }
+
+    /// LLVM would make one load, with one line, of those that end the two arms of an `if`. It does
+    /// not if something may write to memory after one of them.
+    fn keep_loads_apart(&mut self, line: &str, next_label: &str) {
+        if let Some((_, load)) = line.split_once(" = load ") {
+            let pointer = load.split(", ptr ").nth(1).and_then(|rest| rest.split(',').next());
+            self.has_loaded |= pointer.is_some_and(|name| !self.variables.contains_key(name));
+        }
+        if self.has_loaded && jumps_over_an_arm(line, next_label) {
+            self.add(&format!("  call void @{KEEP_LOADS}()"));
+        }
+        self.has_loaded &= !line.is_empty();
     }
 
     /// LLVM gives a variable that is never set whatever value suits it. So each starts as a copy

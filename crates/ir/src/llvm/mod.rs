@@ -10,8 +10,8 @@ mod values;
 
 pub use lines::Place;
 pub use model::{
-    Access, Block, Callee, Function, Global, Instruction, Module, Op, Operand, Parameter, Space,
-    UNSET, Value,
+    Access, Block, Callee, Function, Global, Instruction, KEEP_LOADS, Module, Op, Operand,
+    Parameter, Space, UNSET, Value,
 };
 pub use read::read;
 pub use types::Type;

@@ -5,6 +5,8 @@ use super::types::Type;
 
 /// How the names of the constants start that stand for a variable's contents before it is set.
 pub const UNSET: &str = "unset.";
+/// A function that does nothing, whose calls keep LLVM from merging loads.
+pub const KEEP_LOADS: &str = "first_kernel.keep_loads";
 
 #[derive(Default)]
 pub struct Module<'a> {
@@ -185,15 +187,18 @@ impl<'a> Op<'a> {
     pub fn is_a_hint(&self) -> bool {
         const HINTS: [&str; 5] =
             ["lifetime.", "assume", "experimental.noalias.", "invariant.", "sideeffect"];
-        self.intrinsic().is_some_and(|name| HINTS.iter().any(|hint| name.starts_with(hint)))
+        let is_listed = |name: &str| HINTS.iter().any(|hint| name.starts_with(hint));
+        self.called() == Some(KEEP_LOADS) || self.intrinsic().is_some_and(is_listed)
     }
 
     /// What follows `llvm.` in the name of the function that it calls.
     pub fn intrinsic(&self) -> Option<&'a str> {
+        self.called()?.strip_prefix("llvm.")
+    }
+
+    fn called(&self) -> Option<&'a str> {
         match self {
-            Self::Call { callee: Callee::Function(Value::Global(name, _)), .. } => {
-                name.strip_prefix("llvm.")
-            }
+            Self::Call { callee: Callee::Function(Value::Global(name, _)), .. } => Some(name),
             _ => None,
         }
     }

@@ -165,6 +165,10 @@ impl<'a> Writer<'_, 'a> {
         pointer: &Operand<'a>,
         operands: &[Operand<'a>],
     ) -> Written {
+        // A GPU has no atomics on a thread's own variables, and NVRTC also traps here.
+        if matches!(self.facts.address(pointer).root, Root::LocalVariable(_)) {
+            self.code.act("trap".into());
+        }
         let (update, kind) = match name {
             "add" | "sub" => ("add", 'u'),
             "fadd" => ("add", 'f'),

@@ -95,7 +95,9 @@ impl<'m, 'a> Writer<'m, 'a> {
         let Op::Binary { name: "fmul", left, right, .. } = self.facts.definition(product)? else {
             return None;
         };
-        (self.optimise && self.facts.block_of(product) == Some(self.block)).then_some([left, right])
+        let is_near = self.facts.block_of(product) == Some(self.block);
+        // A product that is also used rounded would differ from itself.
+        (self.optimise && is_near && self.facts.is_only_summed(product)).then_some([left, right])
     }
 
     pub fn compare(

@@ -18,6 +18,8 @@ pub struct Facts<'m, 'a> {
 #[derive(Default)]
 struct Uses {
     count: usize,
+    /// Those that add it to another value, or subtract one from the other.
+    sums: usize,
     first_place: Option<Place>,
 }
 
@@ -31,6 +33,7 @@ impl<'m, 'a> Facts<'m, 'a> {
                 for name in instruction.op.operands().into_iter().filter_map(Operand::local) {
                     let uses = uses.entry(name).or_default();
                     uses.count += 1;
+                    uses.sums += usize::from(is_sum_of_two_values(&instruction.op));
                     uses.first_place = uses.first_place.or(instruction.place);
                 }
             }
@@ -54,6 +57,11 @@ impl<'m, 'a> Facts<'m, 'a> {
         operand.local().and_then(|name| self.uses.get(name)).map_or(0, |uses| uses.count)
     }
 
+    pub fn is_only_summed(&self, operand: &Operand) -> bool {
+        let uses = operand.local().and_then(|name| self.uses.get(name));
+        uses.is_some_and(|uses| uses.sums == uses.count)
+    }
+
     /// What the optimiser moves out of a loop loses its line. It gets that of what uses it, or else
     /// that of what it uses.
     pub fn place(&self, instruction: &Instruction) -> Option<Place> {
@@ -64,6 +72,10 @@ impl<'m, 'a> Facts<'m, 'a> {
         };
         instruction.place.or_else(of_user).or_else(of_operand)
     }
+}
+
+fn is_sum_of_two_values(op: &Op) -> bool {
+    matches!(op, Op::Binary { name: "fadd" | "fsub", left, right, .. } if left.local() != right.local())
 }
 
 /// The numbers and pointers among the local variables that are only ever loaded and stored.
