@@ -47,7 +47,7 @@ fn a_warning_comes_with_the_ptx() {
 fn what_the_page_lacks_is_named_with_its_line() {
     let cases = [
         ("\n#include <mma.h>\n".to_owned(), "the header `mma.h`"),
-        (kernel("int lane; asm(\"mov.u32 %0, %laneid;\" : \"=r\"(lane));"), "a register with a single `%` in `asm`, where clang needs `%%`"),
+        (kernel("int lane; asm(\"mov.u32 %0, %laneid;\" : \"=r\"(lane));"), "`asm` with `%` in place of `%%` before a register"),
         (kernel("*out = erfinvf(0.5f);"), "`erfinvf`"),
         (kernel("*(__int128*)out *= *(__int128*)(out + 4);"), "an integer of more than 64 bits"),
         ("#include <array>\nstd::array<int, 2> pair;".into(), "`std::array`"),

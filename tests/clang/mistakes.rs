@@ -103,3 +103,16 @@ fn a_load_in_an_arm_of_an_if_keeps_its_line() {
         assert_eq!(outcome.findings[0].sites[0].line, Some(line), "{source}");
     }
 }
+
+#[test]
+#[ignore = "needs Node.js"]
+fn a_loop_that_polls_past_the_cache_sees_the_change() {
+    let source = "extern \"C\" __global__ void k(int* flag) {
+        if (threadIdx.x == 0) while (__ldcv(flag) == 0) {}
+        if (threadIdx.x == 32) atomicExch(flag, 1); }";
+    let ptx = clang::compiled(&clang::request(source, true)).unwrap().ptx;
+    let launch = Launch::new([1, 1, 1], [64, 1, 1]);
+    let outcome = Module::parse(&ptx).unwrap().run("k", &launch, &mut [Arg::Buffer(&mut [0; 4])]);
+    let kinds = Vec::from_iter(outcome.unwrap().findings.iter().map(|finding| finding.kind));
+    assert_eq!(kinds, [FindingKind::Race]);
+}

@@ -102,7 +102,11 @@ FIRST_KERNEL_LOAD(__ldca)
 FIRST_KERNEL_LOAD(__ldcg)
 FIRST_KERNEL_LOAD(__ldcs)
 FIRST_KERNEL_LOAD(__ldlu)
-FIRST_KERNEL_LOAD(__ldcv)
+// A loop may poll with this one, so it must load on every pass.
+template <class T> FIRST_KERNEL_INLINE T __ldcv(const T* address) {
+    asm volatile("" ::: "memory");
+    return *address;
+}
 FIRST_KERNEL_STORE(__stwb)
 FIRST_KERNEL_STORE(__stcg)
 FIRST_KERNEL_STORE(__stcs)

@@ -111,7 +111,7 @@ pub fn lacking(message: &Message, source: &str) -> Option<String> {
         return stand_ins::is_nvidias(header).then_some(feature);
     }
     if message.title.starts_with("invalid % escape") {
-        return Some("a register with a single `%` in `asm`, where clang needs `%%`".into());
+        return Some("`asm` with `%` in place of `%%` before a register".into());
     }
     let includes = |header| source.lines().filter_map(included).any(|name| name == header);
     if let Some((owner, name)) = message.missing_member() {
