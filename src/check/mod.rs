@@ -13,13 +13,12 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
-use first_kernel_program::MAX_SOURCE_BYTES;
+use first_kernel_checker::manifest::{self, Exercise};
+use first_kernel_checker::verdict::{Judgement, Reason};
 use first_kernel_program::nvrtc::Nvrtc;
 use rayon::prelude::*;
 
-use first_kernel_checker::manifest::{self, Exercise};
-use first_kernel_checker::verdict::{Judgement, Reason};
-
+use crate::source::read;
 use checkout::checkout;
 
 const POLL: Duration = Duration::from_millis(150);
@@ -134,16 +133,6 @@ fn judge(exercise: &Exercise, path: &Path) -> Result<Judgement> {
         Ok(source) if exercise.is_host_code() => host::judge(exercise, &name, &source)?,
         Ok(source) => answer::judge(&exercise.name, &name, &source)?,
     })
-}
-
-fn read(path: &Path) -> Result<String> {
-    let metadata = std::fs::metadata(path)?;
-    ensure!(metadata.is_file(), "it is not a file");
-    ensure!(
-        metadata.len() <= MAX_SOURCE_BYTES as u64,
-        "it is over the limit of {MAX_SOURCE_BYTES} bytes"
-    );
-    Ok(first_kernel_program::source_text(&std::fs::read(path)?))
 }
 
 /// Returns once the exercise is solved, unless it is the only one being watched.

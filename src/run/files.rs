@@ -3,9 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
-use first_kernel_program::MAX_SOURCE_BYTES;
 use first_kernel_program::nvrtc::included;
 use first_kernel_program::rust::Sources;
+
+use crate::source;
 
 const MAX_HEADERS: usize = 100;
 
@@ -19,7 +20,7 @@ pub struct File {
 impl File {
     pub fn read(path: &Path) -> Result<Self> {
         let name = path.display().to_string();
-        let text = text_of(path).with_context(|| format!("cannot read {name}"))?;
+        let text = source::read(path).with_context(|| format!("cannot read {name}"))?;
         Ok(Self { name, text, path: path.into() })
     }
 
@@ -71,14 +72,4 @@ impl File {
         paths.retain(|path| path.is_file());
         paths
     }
-}
-
-fn text_of(path: &Path) -> Result<String> {
-    let metadata = std::fs::metadata(path)?;
-    ensure!(metadata.is_file(), "it is not a file");
-    ensure!(
-        metadata.len() <= MAX_SOURCE_BYTES as u64,
-        "it is over the limit of {MAX_SOURCE_BYTES} bytes"
-    );
-    Ok(first_kernel::source_text(&std::fs::read(path)?))
 }
