@@ -34,6 +34,7 @@ fn mistakes_that_do_not_compile_name_the_readers_file() {
         ("let i =", "print_line!(\"{:x}\", 1); let i =", "only a width and a precision"),
         ("let i =", "let v = vec![1]; let i =", "no `std` and no heap"),
         ("use first_kernel_device::*;", "", "begins with `use first_kernel_device::*;`"),
+        ("use first", "mod absent;\nuse first", "file not found for module `absent`"),
         ("use first", "mod absent;\nuse first", "modules lie beside it"),
         ("*sum = a[i] + b[i]", "out[1] = *sum", "= out.mine()"),
         ("let i =", "shared!(s: [u8; 4]); s[0] = 1; let i =", "write `(*name)[i]`"),

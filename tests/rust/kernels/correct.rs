@@ -326,7 +326,7 @@ fn shared_slices(x: &[f32], mut out: Output<f32>) {
 #[kernel]
 fn prints(x: f32, n: i8) {
     print_line!("plain 100% {{é}}");
-    print_line!("{x:8.3} {n} {} {:.2?} {}", true, 7usize, x as f64,);
+    print_line!("{x:8.3} {n} {} {:.2?} {:?}", true, 7usize, x as f64,);
 }
 
 #[kernel]
