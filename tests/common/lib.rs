@@ -121,6 +121,18 @@ pub fn every_build(file_name: &str, source: &str) -> Vec<(String, String)> {
     compilers.iter().flat_map(|nvrtc| [build(nvrtc, "-lineinfo"), build(nvrtc, "-G")]).collect()
 }
 
+/// What NVIDIA's assembler says of each kernel's registers and shared memory. It must accept them.
+pub fn assemble(file_name: &str, ptx: &str, card: &str) -> String {
+    const PTXAS: &str = "nvidia/cuda_nvcc/bin/ptxas";
+    static PACKAGE: OnceLock<PathBuf> = OnceLock::new();
+    let install = || tools::PTXAS.install_wheel(|folder| folder.join(PTXAS).is_file()).unwrap();
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join(file_name), ptx).unwrap();
+    let mut ptxas = program(PACKAGE.get_or_init(install).join(PTXAS));
+    ptxas.current_dir(&folder).args(["-v", "-arch", card, file_name]);
+    expect(&mut ptxas, true, &["Used "])
+}
+
 /// Says so even when the test harness hides a passing test's output.
 pub fn say_skipped(why: &str) {
     std::io::Write::write_all(&mut std::io::stderr(), format!("skipped: {why}\n").as_bytes())

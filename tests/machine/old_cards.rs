@@ -1,10 +1,7 @@
 //! The shipped PTX is valid for every card that a CUDA 12 driver serves.
 
-use std::fs;
-use std::process::Command;
-
 use first_kernel_program::nvrtc::DEFAULT_TARGET;
-use first_kernel_program::{Version, shipped, tools};
+use first_kernel_program::{Version, shipped};
 use rayon::prelude::*;
 use xtask::files;
 
@@ -27,23 +24,16 @@ const CARDS: [(i32, i32); 13] = [
 #[test]
 #[ignore = "needs NVIDIA's assembler"]
 fn every_shipped_kernel_assembles_for_every_card() {
-    const PTXAS: &str = "nvidia/cuda_nvcc/bin/ptxas";
-    let package = tools::PTXAS.install_wheel(|folder| folder.join(PTXAS).is_file()).unwrap();
     let mut kernels = files::under("kernels/ptx", ".ptx");
     // These start at compute capability 7.0, and tests/rust assembles them.
     kernels.retain(|kernel| !kernel.starts_with("kernels/ptx/rust_"));
     assert!(!kernels.is_empty());
     CARDS.par_iter().for_each(|&(major, minor)| {
-        let folder = tempfile::tempdir().unwrap();
         let target = Version(major, minor).min(DEFAULT_TARGET);
         for kernel in &kernels {
             let ptx = shipped::retarget(&files::read(kernel).unwrap(), target);
-            fs::write(folder.path().join("kernel.ptx"), ptx).unwrap();
-            let mut ptxas = Command::new(package.join(PTXAS));
-            ptxas.current_dir(&folder).args([&format!("-arch=sm_{major}{minor}"), "kernel.ptx"]);
-            let output = ptxas.output().unwrap();
-            let log = String::from_utf8_lossy(&output.stderr);
-            assert!(output.status.success(), "{kernel} on {major}.{minor}: {log}");
+            let name = kernel.trim_start_matches("kernels/ptx/");
+            common::assemble(name, &ptx, &format!("sm_{major}{minor}"));
         }
     });
 }

@@ -11,7 +11,6 @@ mod shipped;
 use std::path::Path;
 
 use assert_cmd::Command;
-use first_kernel_program::tools;
 
 /// The command, with this rustc set up for kernels.
 fn first_kernel() -> Command {
@@ -33,15 +32,4 @@ fn run_in(folder: &Path, flags: &[&str]) -> (i32, String) {
     let mut run = first_kernel();
     run.current_dir(folder).env("FIRST_KERNEL_DEVICE", "sim");
     common::outcome(run.args(["run", "mine.rs"]).args(flags))
-}
-
-/// What NVIDIA's assembler says of each kernel's registers and shared memory.
-fn assemble(ptx: &str, card: &str) -> String {
-    const PTXAS: &str = "nvidia/cuda_nvcc/bin/ptxas";
-    let package = tools::PTXAS.install_wheel(|folder| folder.join(PTXAS).is_file()).unwrap();
-    let folder = tempfile::tempdir().unwrap();
-    std::fs::write(folder.path().join("kernel.ptx"), ptx).unwrap();
-    let mut ptxas = common::program(package.join(PTXAS));
-    ptxas.current_dir(&folder).args(["-v", "-arch", card, "kernel.ptx"]);
-    common::expect(&mut ptxas, true, &["Used "])
 }

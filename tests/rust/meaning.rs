@@ -85,7 +85,7 @@ fn nvidias_assembler_takes_these_and_finds_one_tile_in_each() {
     first_kernel::set_up_rust().unwrap();
     let ptx = first_kernel::compile_rust("meaning.rs", SOURCE).unwrap().to_src();
     for card in ["sm_70", "sm_90"] {
-        let log = crate::assemble(&ptx, card);
+        let log = common::assemble("meaning.ptx", &ptx, card);
         assert_eq!(log.matches(" 32768 bytes smem").count(), 3, "{log}");
     }
 }

@@ -229,7 +229,7 @@ fn each_assembles_for_old_and_new_cards_and_the_raced_ones_in_32_registers() {
         let source = files::read(&format!("kernels/rust/{name}.rs")).unwrap();
         let ptx = compile_rust("größe \"1\".rs", &source).unwrap().to_src();
         for card in ["sm_70", "sm_75", "sm_90"] {
-            let log = crate::assemble(&ptx, card);
+            let log = common::assemble(&format!("{name}.ptx"), &ptx, card);
             for after in log.split("Used ").skip(1) {
                 let registers: u32 = after.split(' ').next().unwrap().parse().unwrap();
                 let is_raced = ["add", "sum", "transpose"].contains(&name);
