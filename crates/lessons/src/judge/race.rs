@@ -15,6 +15,7 @@ use crate::timing::Bench;
 #[derive(Clone, Copy)]
 pub struct Race {
     pub size: usize,
+    pub launches: usize,
     pub one_core: f64,
     pub all_cores: f64,
     pub kernel: f64,
@@ -57,7 +58,8 @@ pub unsafe fn run<In: Number, Out: Number>(
     // SAFETY: the caller's promise.
     let mut gpu = unsafe { Gpu::new(kernels, &instance) }?;
     let stream = gpu.stream.clone();
-    let label = if instance.plan.steps.len() == 1 { "kernel alone" } else { "kernels alone" };
+    let launches = instance.plan.steps.len();
+    let label = if launches == 1 { "kernel alone" } else { "kernels alone" };
     let kernel = bench.events(label, &stream, || gpu.launch())?;
     gpu.download(&mut h_out)?;
     work.tolerance.check(the_gpu, &mut h_out, &expected)?;
@@ -68,7 +70,8 @@ pub unsafe fn run<In: Number, Out: Number>(
         bench.clock("ordinary round trip", || gpu.round_trip(&ordinary, &mut h_out))?;
     work.tolerance.check(the_gpu, &mut h_out, &expected)?;
 
-    let mut race = Race { size: n, one_core, all_cores, kernel, round_trip, pinned: None };
+    let mut race =
+        Race { size: n, launches, one_core, all_cores, kernel, round_trip, pinned: None };
     let mut pinned = match Pinned::copy_of(&ctx, &instance.inputs, &h_out) {
         Ok(pinned) => pinned,
         Err(reason) => {

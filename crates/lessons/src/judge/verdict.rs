@@ -5,6 +5,9 @@ use super::race::Race;
 use crate::lesson::commas;
 use crate::timing::{Bench, rounded};
 
+/// Launching takes a few microseconds, which is much of a kernel shorter than this.
+const SHORT_KERNEL_MS: f64 = 0.01;
+
 /// Says what a size is, such as `1,000 results`.
 type InWords<'a> = &'a dyn Fn(usize) -> String;
 
@@ -72,10 +75,12 @@ fn ruling(race: &Race) -> String {
 fn advice(race: &Race) -> String {
     if race.cpu() / race.round_trip < CLEAR_LEAD {
         reuse(race)
-    } else if race.kernel > race.round_trip / 2.0 {
-        "Most of the time is the kernel's, so tune that next (chapters 8 and 15).".into()
-    } else {
+    } else if race.kernel <= race.round_trip / 2.0 {
         "Most of the time goes on copying and waiting, so look there next (chapter 9).".into()
+    } else if race.launches > 1 && race.kernel / (race.launches as f64) < SHORT_KERNEL_MS {
+        "Most of the time goes on very short launches, so try to make fewer (chapter 10).".into()
+    } else {
+        "Most of the time is the kernel's, so tune that next (chapters 8 and 15).".into()
     }
 }
 
@@ -101,6 +106,7 @@ mod tests {
 
     const RACE: Race = Race {
         size: 1000,
+        launches: 1,
         one_core: 80.0,
         all_cores: 10.0,
         kernel: 1.0,
@@ -119,6 +125,9 @@ mod tests {
             (Race { round_trip: 4.0, ..RACE }, "use the GPU. It is 2.50 times"),
             (Race { round_trip: 4.0, ..RACE }, "copying"),
             (Race { round_trip: 1.5, ..RACE }, "tune that"),
+            (Race { round_trip: 1.5, launches: 10, ..RACE }, "tune that"),
+            (Race { round_trip: 1.5, launches: 250, ..RACE }, "make fewer"),
+            (Race { round_trip: 4.0, launches: 250, ..RACE }, "copying"),
             (Race { round_trip: 4.0, one_core: 2.0, ..RACE }, "stay on the CPU"),
         ];
         for (race, phrase) in cases {

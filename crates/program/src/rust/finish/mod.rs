@@ -3,6 +3,7 @@
 //! Each step leaves alone what it does not recognise. Only `arrays` and `remainder` change a result.
 
 mod arrays;
+mod comparisons;
 mod lines;
 mod panics;
 mod remainder;
@@ -26,6 +27,7 @@ pub fn finish(assembly: &str, paths: &[&str]) -> String {
     {
         text.extend(rest[..=open].iter().flat_map(|line| [&line.text, "\n"]));
         let body = shared::name_the_space(&rest[open + 1..open + length]);
+        let body = comparisons::make_early(&body);
         let body = remainder::make_exact(&body);
         text += &sites.shorten(&body);
         rest = &rest[open + length..];
