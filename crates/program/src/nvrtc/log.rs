@@ -133,6 +133,10 @@ impl Message {
         !self.is_error && self.text.ends_with("was declared but never referenced")
     }
 
+    pub fn is_about_register(&self) -> bool {
+        self.is_error && self.text.contains("\"register\" storage class")
+    }
+
     pub fn is_host_function(&self) -> bool {
         self.text.starts_with("A function ") && self.text.ends_with("not allowed in JIT mode")
     }

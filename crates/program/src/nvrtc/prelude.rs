@@ -42,6 +42,10 @@ impl Prelude {
             if let Some(overload) = message.ambiguous_function().and_then(promotion) {
                 add(&mut self.definitions, overload);
             }
+            // Older kernels are full of this hint, which C++17 dropped.
+            if message.is_about_register() {
+                add(&mut self.definitions, "#define register\n".into());
+            }
             if let Some(file) = message.missing_from_std().and_then(file_with_std) {
                 add(&mut self.includes, include(file));
             }
