@@ -124,6 +124,14 @@ fn inputs_shared_arrays_and_two_dimensions_are_drawn() {
 }
 
 #[test]
+#[ignore = "needs NVRTC"]
+fn every_thread_that_fails_an_assertion_is_marked() {
+    let body = "int y = threadIdx.y; assert(i != 8 && i != 15); out[y * 16 + i] = 1;";
+    let text = rehearse(body, 80, shape([2, 1, 1], [8, 5, 1]));
+    assert_has(&text, &[&format!("Threads by x and y:\n{}", "########X######X\n".repeat(5))]);
+}
+
+#[test]
 fn a_buffer_or_a_view_is_shown_as_a_grid_or_an_image() {
     let stream = device().default_stream();
     let numbers = stream.clone_htod(&Vec::from_iter(0..3072)).unwrap();

@@ -105,6 +105,17 @@ pub struct Entry {
     counted: (u32, [u32; 32]),
 }
 
+impl Entry {
+    /// The threads that had this problem, in the last block where any did.
+    pub fn latest_threads(&self, block_threads: u32) -> impl Iterator<Item = u32> {
+        let (block, warps) = self.counted;
+        (0..).zip(warps).flat_map(move |(warp, mask)| {
+            let first = block * block_threads + warp * 32;
+            lanes::each(mask).map(move |lane| first + lane as u32)
+        })
+    }
+}
+
 type Key = (Problem, Pc, Option<Pc>, Region);
 
 pub struct Log {

@@ -26,6 +26,9 @@ pub struct Finding {
     pub threads: u64,
     /// Accesses to other buffers that have the same cause.
     pub also: Vec<Access>,
+    /// The numbers of the threads that it ended, if it is a failed assertion or a trap.
+    #[doc(hidden)]
+    pub stopped: Vec<u32>,
     pub(crate) notes: Vec<String>,
     pub(crate) help: String,
 }
@@ -123,6 +126,7 @@ impl Finding {
             sites: Vec::new(),
             threads: 0,
             also: Vec::new(),
+            stopped: Vec::new(),
             notes: Vec::new(),
             help: help.into(),
         }

@@ -67,6 +67,12 @@ impl Reporter<'_> {
         };
         finding.is_warning = entry.problem.is_warning();
         finding.threads = entry.threads;
+        // No block starts after one of these, so the last block's threads are all of them.
+        if matches!(entry.problem, Problem::Assert | Problem::Trap) {
+            let block_threads = self.job.launch.block.iter().product();
+            let threads = cause.iter().flat_map(|entry| entry.latest_threads(block_threads));
+            finding.stopped = threads.collect();
+        }
         if !entry.problem.is_race() {
             self.add_other_buffers(&mut finding, cause);
         }

@@ -101,7 +101,9 @@ impl Map<'_> {
         });
         let mut totals = self.outcome.trace.totals.iter().map(|(_, totals)| totals);
         let is_named = self.focus.is_some_and(|threads| threads.contains(&thread));
-        if is_named || totals.clone().any(|totals| totals.strays.contains(thread)) {
+        let is_stopped =
+            self.outcome.findings.iter().any(|finding| finding.stopped.contains(&thread));
+        if is_named || is_stopped || totals.clone().any(|totals| totals.strays.contains(thread)) {
             State::Wrong
         } else if totals.any(|totals| totals.threads.contains(thread)) {
             State::Busy
