@@ -5,6 +5,10 @@ use std::path::Path;
 use anyhow::{Result, ensure};
 use first_kernel_program::MAX_SOURCE_BYTES;
 
+pub fn is_rust(path: impl AsRef<Path>) -> bool {
+    path.as_ref().extension().is_some_and(|ending| ending.eq_ignore_ascii_case("rs"))
+}
+
 pub fn read(path: &Path) -> Result<String> {
     let metadata = std::fs::metadata(path)?;
     ensure!(metadata.is_file(), "it is not a file");

@@ -10,13 +10,10 @@ use first_kernel_program::{Error, compile_rust};
 use first_kernel_sim::{Module, attach_source};
 
 use super::kernel::judge_modules;
+use crate::source::is_rust;
 
 /// For a kernel that stays within its budget in every block, but only just.
 const PATIENCE: Duration = Duration::from_secs(30);
-
-pub fn is_rust(file_name: &str) -> bool {
-    file_name.to_lowercase().ends_with(".rs")
-}
 
 pub fn judge(exercise: &str, file_name: &str, source: &str) -> Result<Judgement> {
     let builds = match compile(file_name, source) {

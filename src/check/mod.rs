@@ -18,7 +18,7 @@ use first_kernel_checker::verdict::{Judgement, Reason};
 use first_kernel_program::nvrtc::Nvrtc;
 use rayon::prelude::*;
 
-use crate::source::read;
+use crate::source::{is_rust, read};
 use checkout::checkout;
 
 const POLL: Duration = Duration::from_millis(150);
@@ -62,7 +62,7 @@ pub fn run(options: &Options) -> Result<bool> {
     if let Some(file) = &options.file {
         ensure!(file.is_file(), "there is no file {}", file.display());
     }
-    if paths.iter().any(|path| !answer::is_rust(&path.to_string_lossy()))
+    if paths.iter().any(|path| !is_rust(path))
         && exercises.iter().any(|exercise| !exercise.is_host_code())
     {
         Nvrtc::find().context("a kernel must be compiled to be judged")?;

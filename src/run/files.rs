@@ -30,7 +30,7 @@ impl File {
     }
 
     pub fn is_rust(&self) -> bool {
-        self.path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("rs"))
+        source::is_rust(&self.path)
     }
 
     /// Those that it includes, and those that they include. The compiler reports any that is missing.
