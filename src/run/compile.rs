@@ -47,7 +47,7 @@ pub fn compile(
         symbols.push((instance.clone(), symbol.to_owned()));
     }
     let ptx = compiled.ptx();
-    let module = Module::parse(&ptx.to_src()).map_err(Refusal::cannot_tell)?;
+    let module = Module::parse(&ptx.to_src()).map_err(Refusal::of_module)?;
     Ok(Program { ptx, module, instances: symbols })
 }
 
@@ -62,6 +62,6 @@ fn compile_rust(file: &File, modules: &[File]) -> Result<Program, Refusal> {
                 _ => Refusal::cannot_tell(error),
             },
         )?;
-    let module = Module::parse(&ptx.to_src()).map_err(Refusal::cannot_tell)?;
+    let module = Module::parse(&ptx.to_src()).map_err(Refusal::of_module)?;
     Ok(Program { ptx, module, instances: Vec::new() })
 }

@@ -122,6 +122,11 @@ impl Refusal {
         Self { verdict: Verdict::Mistake, message: message.to_string(), line: None }
     }
 
+    /// For PTX that the simulator will not load.
+    pub fn of_module(error: first_kernel_sim::Error) -> Self {
+        if error.is_too_large() { Self::mistake(error) } else { Self::cannot_tell(error) }
+    }
+
     pub fn cannot_tell(message: impl ToString) -> Self {
         Self { verdict: Verdict::CannotTell, message: message.to_string(), line: None }
     }

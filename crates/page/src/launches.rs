@@ -88,7 +88,7 @@ fn run_file(
     let compile = |instances: &[String]| {
         compiler.compile(file, instances, true).map_err(|failure| match failure {
             Failure::Source(log) => Refusal::mistake(log),
-            Failure::Ptx(error) => Refusal::cannot_tell(error),
+            Failure::Ptx(error) => Refusal::of_module(error),
             Failure::Interrupted(reason) => {
                 interruption.borrow_mut().get_or_insert(reason);
                 Refusal::cannot_tell("interrupted")

@@ -2,11 +2,14 @@
 
 use std::fmt;
 
+/// What sets an array that is too large apart from damaged text. A driver calls both invalid PTX.
+const PAST_A_LIMIT: &str = " memory; the limit is ";
+
 /// A problem found before any thread runs. What threads do wrong is a `Finding`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Error {
-    /// The text is not PTX.
+    /// The text is not PTX, or it declares an array that no card has room for.
     InvalidPtx {
         /// The line of the PTX text, from 1.
         line: u32,
@@ -45,11 +48,24 @@ impl Error {
     pub fn ptx(line: u32, reason: impl Into<String>) -> Self {
         Self::InvalidPtx { line, reason: reason.into() }
     }
+
+    /// `what` runs up to the word "memory", as in "`k` declares 65536 bytes of shared".
+    #[doc(hidden)]
+    pub fn too_large(line: u32, what: &str, limit: usize, advice: &str) -> Self {
+        Self::ptx(line, format!("{what}{PAST_A_LIMIT}{limit}\n{advice}"))
+    }
+
+    /// Whether the source is at fault, where the compiler's output is sound.
+    #[doc(hidden)]
+    pub fn is_too_large(&self) -> bool {
+        matches!(self, Self::InvalidPtx { reason, .. } if reason.contains(PAST_A_LIMIT))
+    }
 }
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
+            Self::InvalidPtx { reason, .. } if self.is_too_large() => write!(f, "{reason}"),
             Self::InvalidPtx { line, reason } => write!(f, "invalid PTX at line {line}: {reason}"),
             Self::NoSuchKernel { name, available } => {
                 write!(f, "there is no kernel named `{name}`; the module has ")?;

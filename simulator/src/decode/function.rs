@@ -2,12 +2,12 @@
 
 use std::collections::HashMap;
 
-use super::{ModuleDecoder, Symbol, ZERO, dataflow, mnemonics, order};
+use super::{ModuleDecoder, Symbol, ZERO, dataflow, mnemonics, order, too_large};
 use crate::alu::{Arithmetic, Compute, Opcode, Role};
 use crate::program::{Function, Input, Instruction, Op, Pc, Register};
 use crate::ptx::{self, Operand, Statement, Variable};
 use crate::source::Place;
-use crate::{Error, card};
+use crate::{Error, card, names};
 
 /// Rows in one frame. At 256 bytes a row, this bounds what a damaged module can allocate.
 const MAX_REGISTERS: u32 = 1 << 17;
@@ -205,11 +205,8 @@ impl<'a> FunctionDecoder<'_, 'a> {
         let offset = self.function.local_bytes.next_multiple_of(align);
         self.function.local_bytes = offset + bytes;
         if self.function.local_bytes > card::LOCAL_PER_THREAD {
-            let (size, limit) = (self.function.local_bytes, card::LOCAL_PER_THREAD);
-            return Err(Error::ptx(
-                line,
-                format!("{size} bytes of local memory; the limit is {limit}"),
-            ));
+            let name = names::short_name(&self.function.name);
+            return Err(too_large::local(line, &name, self.function.local_bytes));
         }
         Ok(offset)
     }

@@ -1,5 +1,6 @@
 //! A kernel's signature, and the shared memory that it can reach.
 
+use super::too_large;
 use crate::declaration::{Declaration, Number};
 use crate::lineage::Lineage;
 use crate::program::Program;
@@ -20,12 +21,12 @@ pub fn describe(
     let stores = Lineage(stores.fold(0, |all, store| all | store.0));
     let shared_bytes =
         uses_shared.iter().fold(0usize, |sum, &i| sum.saturating_add(program.shared[i].bytes));
-    if shared_bytes > card::SHARED_PER_BLOCK {
-        let (name, limit) = (names::short_name(kernel.name), card::SHARED_PER_BLOCK);
-        let reason = format!(
-            "`{name}` declares {shared_bytes} bytes of shared memory; the limit is {limit}"
-        );
-        return Err(Error::ptx(kernel.line, reason));
+    if shared_bytes > card::SHARED_PER_BLOCK
+        && let Some(largest) =
+            uses_shared.iter().map(|&i| &program.shared[i]).max_by_key(|array| array.bytes)
+    {
+        let name = names::short_name(kernel.name);
+        return Err(too_large::shared(kernel.line, &name, shared_bytes, largest));
     }
     // The lengths of a Rust kernel's slices follow the parameters that it declares.
     let lengths = |all: &[Declaration]| {

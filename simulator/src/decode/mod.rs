@@ -9,6 +9,7 @@ mod memory;
 mod mnemonics;
 mod operands;
 mod order;
+mod too_large;
 
 use std::collections::HashMap;
 
@@ -119,9 +120,8 @@ impl<'a> ModuleDecoder<'a> {
                 Ok(Symbol::Shared(shared.len() - 1))
             }
             "const" if variable.bytes > card::CONSTANT_MEMORY => {
-                let reason =
-                    format!("{} bytes of constant memory; the limit is 65536", variable.bytes);
-                Err(Error::ptx(variable.line, reason))
+                let name = names::short_name(variable.name);
+                Err(too_large::constant(variable.line, &name, variable.bytes))
             }
             "global" | "const" | "tex" => {
                 let index = globals.len();
