@@ -1,5 +1,8 @@
 //! Every example, on whichever device `FIRST_KERNEL_DEVICE` picks.
 
+use std::io::{BufRead, BufReader};
+use std::process::{Command, Stdio};
+
 use approx::assert_relative_eq;
 use common::{ROOT, example, expect, outcome};
 use rayon::prelude::*;
@@ -72,6 +75,18 @@ fn matrices_need_not_be_square() {
         let depth = ["1", "4", "16", "17", "36", "50"][number % 6];
         expect(example("matmul").args(flags).args(["--depth", depth]), true, &[MATCHES]);
     });
+}
+
+#[test]
+fn a_product_that_is_long_on_the_simulator_says_so() {
+    let mut command = Command::new(common::built("examples/matmul"));
+    command.args(["--size", "1024"]).env("FIRST_KERNEL_DEVICE", "sim");
+    let mut child = command.stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap();
+    let mut notes = BufReader::new(child.stderr.take().unwrap()).lines().map_while(Result::ok);
+    let is_said = notes.any(|note| note.contains("slow at this size"));
+    child.kill().unwrap();
+    child.wait().unwrap();
+    assert!(is_said);
 }
 
 #[test]

@@ -27,6 +27,8 @@ struct Args {
 
 /// The kernels index with an `int`, and the square of a longer side overflows it.
 const LONGEST_SIDE: usize = 46_340;
+/// More multiplications than this keep the simulator busy for over a minute.
+const MANY_TO_SIMULATE: usize = 1_000_000_000;
 
 fn main() -> Result<()> {
     let args: Args = lesson::args();
@@ -38,6 +40,9 @@ fn main() -> Result<()> {
     let longest = m.max(n).max(k);
     ensure!(longest <= LONGEST_SIDE, "a side is at most {}", commas(LONGEST_SIDE));
     lesson::require_memory(&ctx, (m * k + k * n + m * n) * size_of::<f32>())?;
+    if first_kernel::is_simulator(&ctx) && m * n * k > MANY_TO_SIMULATE {
+        eprintln!("note: the simulator is slow at this size; Ctrl-C stops it");
+    }
 
     let stream = ctx.default_stream();
     let mut bench = Bench::start(&ctx, "matmul", args.repeats)?;
