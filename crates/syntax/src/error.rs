@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-/// What sets an array that is too large apart from damaged text. A driver calls both invalid PTX.
+/// What sets an array that is too large apart from damaged text. Programs match both as `InvalidPtx`.
 const PAST_A_LIMIT: &str = " memory; the limit is ";
 
 /// A problem found before any thread runs. What threads do wrong is a `Finding`.
