@@ -69,7 +69,7 @@ impl Reporter<'_> {
         finding.threads = entry.threads;
         // No block starts after one of these, so the last block's threads are all of them.
         if matches!(entry.problem, Problem::Assert | Problem::Trap) {
-            let block_threads = self.job.launch.block.iter().product();
+            let block_threads = self.job.launch.block_threads();
             let threads = cause.iter().flat_map(|entry| entry.latest_threads(block_threads));
             finding.stopped = threads.collect();
         }
