@@ -7,11 +7,11 @@ use std::sync::Arc;
 use first_kernel::cudarc::driver::{CudaContext, LaunchConfig};
 use first_kernel::lesson::{commas, random, verify};
 use first_kernel::{CheckedKernel, Error};
-use first_kernel_program::device::choice::{Choice, Preference};
-use first_kernel_program::device::driver::{Absence, Card, Driver};
-use first_kernel_program::nvrtc::{self, Nvrtc};
-use first_kernel_program::rust::Toolchain;
-use first_kernel_program::tools::{EVCXR, JUPYTERLAB, MDBOOK, QUIZ, cache};
+use first_kernel_host::device::choice::{Choice, Preference};
+use first_kernel_host::device::driver::{Absence, Card, Driver};
+use first_kernel_nvrtc::Nvrtc;
+use first_kernel_rustc::Toolchain;
+use first_kernel_tools::{EVCXR, JUPYTERLAB, MDBOOK, QUIZ, cache};
 
 const VECTOR_ADD: &str = include_str!("../kernels/vector_add.cu");
 
@@ -110,7 +110,7 @@ impl Doctor {
     fn compiler(&mut self, driver: Option<&Driver>) {
         let nvrtc = match Nvrtc::find() {
             Ok(nvrtc) => nvrtc,
-            Err(error) if error.to_string().contains("is not installed") => {
+            Err(error @ first_kernel_compilation::Error::NotInstalled(_)) => {
                 return self.say(
                     Mark::Note,
                     "NVRTC",
@@ -204,10 +204,12 @@ impl Doctor {
 
 /// For the card that programs will use, as `compile` would.
 fn try_compiling(nvrtc: &Nvrtc, driver: Option<&Driver>) -> Result<(), Error> {
+    let mut request = first_kernel_compilation::Request::new("vector_add.cu", VECTOR_ADD);
     if let Some(driver) = driver {
-        nvrtc.check_against(driver)?;
+        nvrtc.check_against(driver.version, driver.capability())?;
+        request.target = driver.target();
     }
-    nvrtc.compile("vector_add.cu", VECTOR_ADD, nvrtc::target_for(driver), &[])?;
+    nvrtc.compile(&request)?;
     Ok(())
 }
 

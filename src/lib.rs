@@ -25,13 +25,14 @@
 #![warn(missing_docs)]
 
 pub use cudarc;
-pub use first_kernel_checker::exercise;
+pub use first_kernel_checked_launch::{Argument, CheckedKernel, CheckedLaunch};
+pub use first_kernel_host::{Compiled, Compiler, Error};
+pub use first_kernel_host::{compile, is_simulator, open, source_text};
+pub use first_kernel_host::{compile_rust, compile_rust_with_modules, set_up_rust};
+pub use first_kernel_host_exercises::exercise;
 #[doc(inline)]
 pub use first_kernel_lab as lab;
 pub use first_kernel_lessons::{judge, lesson, timing};
-pub use first_kernel_program::{Argument, CheckedKernel, CheckedLaunch, Compiled, Compiler, Error};
-pub use first_kernel_program::{compile, is_simulator, open, source_text};
-pub use first_kernel_program::{compile_rust, compile_rust_with_modules, set_up_rust};
 pub use first_kernel_sim as simulator;
 #[doc(inline)]
 pub use first_kernel_transfers as transfers;

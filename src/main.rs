@@ -9,7 +9,7 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::{Parser, Subcommand, ValueEnum};
-use first_kernel_program::nvrtc;
+use first_kernel_nvrtc as nvrtc;
 
 /// The companion of the book First Kernel.
 #[derive(Parser)]

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use anyhow::{Result, ensure};
-use first_kernel_program::MAX_SOURCE_BYTES;
+use first_kernel_compilation::MAX_SOURCE_BYTES;
 
 pub fn is_rust(path: impl AsRef<Path>) -> bool {
     path.as_ref().extension().is_some_and(|ending| ending.eq_ignore_ascii_case("rs"))

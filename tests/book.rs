@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use first_kernel_program::shipped;
+use first_kernel_host::precompiled;
 use xtask::generate::{self, Generator};
 use xtask::{book_check, files, outputs, recordings};
 
@@ -118,7 +118,7 @@ fn shipped_ptx_was_made_from_todays_kernels() {
         .into_iter()
         .filter(|kernel| !generate::READERS_KERNELS.contains(&kernel.as_str()));
     let is_stale = |kernel: &String| {
-        shipped::made_from(
+        precompiled::made_from(
             &read(&files::ptx_of(kernel)).unwrap_or_default(),
             &read(kernel).unwrap(),
         )
@@ -147,12 +147,6 @@ fn tables_numbers_and_plots_match_the_recordings() {
     assert_none(generate::from_recordings(&Generator { check: true, only: Vec::new() }).unwrap());
 }
 
-#[test]
-fn the_checker_carries_todays_list_of_exercises() {
-    assert_none(generate::list_of_exercises(&Generator { check: true, only: Vec::new() }).unwrap());
-}
-
-/// A contributor with no GPU cannot record again, so a stale recording only warns here.
 #[test]
 fn recordings_name_their_card() {
     for (name, recording) in recordings::all().unwrap() {

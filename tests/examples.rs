@@ -104,7 +104,7 @@ fn the_readers_own_examples_work_as_shipped() {
             .output();
         let kernel = std::fs::read(format!("{ROOT}/kernels/{name}.cu")).unwrap();
         let is_shipped =
-            first_kernel_program::shipped::find(&first_kernel::source_text(&kernel)).is_some();
+            first_kernel_host::precompiled::find(&first_kernel::source_text(&kernel)).is_some();
         if is_shipped && diff.is_ok_and(|diff| diff.status.success()) {
             run_at_every_shape(name);
         } else {

@@ -4,14 +4,14 @@ use std::fs;
 use std::path::Path;
 
 use common::{ROOT, assert_has};
-use first_kernel_program::tools;
+use first_kernel_tools as tools;
 
 const GUARD: &str = "if (i >= n) return;";
 
 #[test]
 #[ignore = "needs NVRTC, and builds a second workspace"]
 fn a_copy_of_the_starter_tests_its_kernel_on_the_simulator() {
-    first_kernel_program::nvrtc::install(&tools::NVRTC).unwrap();
+    first_kernel_nvrtc::install(&tools::NVRTC).unwrap();
     let folder = tempfile::Builder::new().prefix("my project ").tempdir().unwrap();
     let project = folder.path();
     assert!(!project.starts_with(common::root()), "the temporary folder is inside the checkout");

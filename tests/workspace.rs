@@ -106,7 +106,7 @@ fn imports(source_folder: &str) -> BTreeMap<String, BTreeSet<String>> {
 
 #[test]
 fn imports_run_one_way() {
-    let mut folders = vec!["simulator/src".to_owned(), "src".into(), "xtask/src".into()];
+    let mut folders = vec!["crates/simulator/src".to_owned(), "src".into(), "xtask/src".into()];
     let manifests = files::under("crates", "Cargo.toml");
     folders.extend(manifests.iter().map(|path| path.replace("Cargo.toml", "src")));
     for folder in folders {
@@ -173,7 +173,7 @@ fn a_change_to_what_is_measured_makes_its_recordings_stale() {
             "usize = 4",
             "bench notebooks pinned race",
         ),
-        ("crates/program/src/compile.rs", "Ptx::from_src", "Ptx::from_file", all),
+        ("crates/host/src/compile.rs", "Ptx::from_src", "Ptx::from_file", all),
         ("crates/transfers/src/lane.rs", "new_stream()?", "default_stream()", "bench pinned"),
         ("examples/race.rs", "50_000_000", "60_000_000", "race"),
         ("kernels/ptx/vector_add.ptx", "add.f32", "sub.f32", all),

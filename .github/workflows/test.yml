@@ -27,7 +27,7 @@ jobs:
       - uses: actions/cache@v4
         with:
           path: ${{ runner.temp }}/first-kernel/tools
-          key: tools-${{ hashFiles('crates/program/src/tools/mod.rs', 'web/package-lock.json', 'xtask/python/requirements.txt') }}
+          key: tools-${{ hashFiles('crates/host/src/tools/mod.rs', 'web/package-lock.json', 'xtask/python/requirements.txt') }}
       - run: cargo xtask test
         env:
           CHROMIUM: /usr/bin/google-chrome

@@ -4,13 +4,15 @@ use std::sync::mpsc;
 use std::time::Duration;
 
 use anyhow::Result;
-use first_kernel_checker::verdict::{Judgement, Reason};
-use first_kernel_program::nvrtc::{DEFAULT_TARGET, Nvrtc};
-use first_kernel_program::{Error, compile_rust};
-use first_kernel_sim::{Module, attach_source};
+use first_kernel_runner::judge::verdict::{Judgement, Reason};
 
-use super::kernel::judge_modules;
+use first_kernel_compilation::Request;
+use first_kernel_host::{Error, compile_rust};
+use first_kernel_nvrtc::Nvrtc;
+use first_kernel_sim::Module;
+
 use crate::source::is_rust;
+use first_kernel_runner::judge::judge_modules;
 
 /// For a kernel that stays within its budget in every block, but only just.
 const PATIENCE: Duration = Duration::from_secs(30);
@@ -47,11 +49,11 @@ fn compile(file_name: &str, source: &str) -> Result<Vec<String>, Error> {
         return Ok(vec![compile_rust(file_name, source)?.to_src()]);
     }
     let nvrtc = Nvrtc::find()?;
-    // `-G` comes first: it keeps mistakes that the optimiser erases, and its lines are exact.
+    // The unoptimised build keeps mistakes that the optimiser erases, and its lines are exact.
     let mut builds = Vec::new();
-    for option in ["-G", "-lineinfo"] {
-        let ptx = nvrtc.compile(file_name, source, DEFAULT_TARGET, &[option])?.ptx;
-        builds.push(attach_source(&ptx, file_name, source));
+    for optimise in [false, true] {
+        let request = Request { optimise, ..Request::new(file_name, source) };
+        builds.push(request.with_sources(&nvrtc.compile(&request)?.ptx));
     }
     Ok(builds)
 }

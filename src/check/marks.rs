@@ -1,7 +1,7 @@
 //! What `check --json` prints.
 
-use first_kernel_checker::manifest::Exercise;
-use first_kernel_checker::verdict::{Failure, Judgement};
+use first_kernel_runner::judge::exercises::Exercise;
+use first_kernel_runner::judge::verdict::{Failure, Judgement};
 use serde::Serialize;
 
 #[derive(Serialize)]

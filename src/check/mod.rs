@@ -6,16 +6,16 @@
 mod answer;
 mod checkout;
 mod host;
-mod kernel;
+
 mod marks;
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
-use first_kernel_checker::manifest::{self, Exercise};
-use first_kernel_checker::verdict::{Judgement, Reason};
-use first_kernel_program::nvrtc::Nvrtc;
+use first_kernel_nvrtc::Nvrtc;
+use first_kernel_runner::judge::exercises::{self as manifest, Exercise};
+use first_kernel_runner::judge::verdict::{Judgement, Reason};
 use rayon::prelude::*;
 
 use crate::source::{is_rust, read};

@@ -2,13 +2,13 @@
 
 use first_kernel_sim::{DEFAULT_BUDGET, Finding};
 
-use super::report::Refusal;
+use first_kernel_runner::report::Refusal;
 
 const VARIABLE: &str = "FIRST_KERNEL_BUDGET";
 
 /// Takes the spellings that the simulator's driver takes.
 pub fn from_environment() -> Result<u64, Refusal> {
-    let Some(text) = first_kernel_program::setting(VARIABLE) else { return Ok(DEFAULT_BUDGET) };
+    let Some(text) = first_kernel_tools::setting(VARIABLE) else { return Ok(DEFAULT_BUDGET) };
     match text.to_string_lossy().trim().replace(['_', ','], "").parse::<f64>() {
         Ok(budget) if budget >= 1.0 => Ok(budget as u64),
         _ => Err(Refusal::cannot_tell(format!(

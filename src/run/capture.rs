@@ -5,9 +5,7 @@ pub fn printed_during<T>(action: impl FnOnce() -> T) -> std::io::Result<(T, Stri
     use std::fs::{self, File};
     use std::os::fd::AsFd;
 
-    let folder =
-        first_kernel_program::tools::ScratchFolder::new(&std::env::temp_dir(), "first-kernel-")
-            .map_err(std::io::Error::other)?;
+    let folder = tempfile::tempdir().map_err(std::io::Error::other)?;
     let path = folder.path().join("printed");
     let file = File::create(&path)?;
     let usual = std::io::stdout().as_fd().try_clone_to_owned()?;

@@ -8,7 +8,7 @@ use first_kernel::{Compiler, Error, compile_rust_with_modules};
 use first_kernel_sim::Module;
 
 use super::files::File;
-use super::report::Refusal;
+use first_kernel_runner::report::Refusal;
 
 pub struct Program {
     pub ptx: Ptx,

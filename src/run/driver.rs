@@ -11,9 +11,9 @@ use first_kernel::cudarc::driver::{
 use first_kernel::cudarc::nvrtc::Ptx;
 use first_kernel_sim::driver::peek;
 
-use super::buffer::Buffer;
-use super::plan::{Passed, Step};
-use super::report::{Remark, Verdict};
+use first_kernel_runner::buffer::Buffer;
+use first_kernel_runner::plan::{Passed, Step};
+use first_kernel_runner::report::{Remark, Verdict};
 
 /// cudarc passes a value of a fixed size, of which the driver reads as much as the kernel takes.
 /// No layout is larger than this.

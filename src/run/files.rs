@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
-use first_kernel_program::nvrtc::included;
-use first_kernel_program::rust::Sources;
+use first_kernel_cuda_source::lexer::included;
+use first_kernel_rustc::Sources;
 
 use crate::source;
 

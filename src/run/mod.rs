@@ -4,31 +4,12 @@
 //! runs that, and fills in a `report`. Only this file, `files`, `compile`, `session`, `driver`,
 //! `capture` and `budget` use cudarc, the disk or the environment. `crates/page` mounts the others.
 
-mod advice;
 mod budget;
-mod buffer;
 mod capture;
-mod check;
 mod compile;
-mod description;
 mod driver;
-mod example;
-mod excerpt;
 mod files;
-mod fill;
-mod names;
-mod picture;
-mod plan;
-mod prepare;
-mod profile;
-mod report;
 mod session;
-mod signature;
-mod steps;
-mod summary;
-mod templates;
-mod text;
-mod value;
 mod variables;
 
 use std::path::{Path, PathBuf};
@@ -36,10 +17,11 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use first_kernel_sim::driver::is_profile_asked_for;
 
-use advice::Adviser;
 use files::File;
-use prepare::{compile_for, make_plan};
-use report::{Refusal, Report, Verdict};
+use first_kernel_runner::advice::Adviser;
+use first_kernel_runner::prepare::{compile_for, make_plan};
+use first_kernel_runner::report::{Refusal, Report, Verdict};
+use first_kernel_runner::{description, prepare, signature, text};
 
 #[derive(clap::Args)]
 pub struct Options {

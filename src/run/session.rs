@@ -8,14 +8,15 @@ use first_kernel_sim::driver::profiles_during;
 use first_kernel_sim::{FindingKind, Module};
 use first_kernel_views::commas;
 
-use super::buffer::Buffer;
 use super::driver::{self, Driver};
-use super::plan::{Plan, Step};
-use super::profile::Profiles;
-use super::report::{LaunchReport, Refusal, Remark, Report, Verdict};
-use super::steps::{self, cannot_run};
-use super::summary::Summary;
-use super::{budget, capture, check, picture, variables};
+use super::{budget, capture, variables};
+use first_kernel_runner::buffer::Buffer;
+use first_kernel_runner::plan::{Plan, Step};
+use first_kernel_runner::profile::Profiles;
+use first_kernel_runner::report::{LaunchReport, Refusal, Remark, Report, Verdict};
+use first_kernel_runner::steps::{self, cannot_run};
+use first_kernel_runner::summary::Summary;
+use first_kernel_runner::{check, picture};
 
 /// Past either of these, a launch goes to a GPU without a check.
 const MAX_CHECKED_THREADS: u64 = 1 << 21;

@@ -15,7 +15,7 @@ const FOLDERS: [&str; 9] = [
     "exercises/originals",
     "exercises/solutions",
     "kernels",
-    "simulator/tests",
+    "crates/simulator/tests",
     "starter",
     "tests",
     "web/tests",

@@ -5,7 +5,8 @@ use std::process::{Child, ChildStdout, Command, Stdio};
 use std::sync::{LazyLock, Mutex};
 
 use common::ROOT;
-use first_kernel_ir::{Answer, Compiled, Error, Request, Step, compile};
+use first_kernel_clang::{Answer, Step, compile};
+use first_kernel_compilation::{Compiled, Error, Request};
 use serde_json::{Value, json};
 
 /// Each takes seconds to start, so a few serve all the tests.
@@ -42,7 +43,7 @@ pub fn run(job: &Value) -> Value {
 }
 
 pub fn request(source: &str, optimise: bool) -> Request<'_> {
-    Request { file_name: "k.cu", source, headers: &[], instances: &[], optimise }
+    Request { optimise, ..Request::new("k.cu", source) }
 }
 
 /// Also gives what clang answered on the way.
@@ -51,7 +52,10 @@ pub fn compile_with_answers(request: &Request) -> (Result<Compiled, Error>, Vec<
     loop {
         let job = match compile(request, &answers) {
             Ok(Step::Run(job)) => job,
-            Ok(Step::Done(compiled)) => return (Ok(compiled), answers),
+            Ok(Step::Done(compiled)) => {
+                let ptx = request.with_sources(&compiled.ptx);
+                return (Ok(Compiled { ptx, ..compiled }), answers);
+            }
             Err(error) => return (Err(error), answers),
         };
         let answer = run(&json!({ "arguments": job.arguments, "files": job.files }));
@@ -70,7 +74,7 @@ pub fn run_in_page(file: &str, source: &str) -> Value {
     loop {
         let task = json!({ "type": "run", "file": file });
         let request = json!({ "task": task, "source": source, "outputs": outputs });
-        let answer = first_kernel_page::answer(request.to_string().as_bytes());
+        let answer = first_kernel_web_engine::answer(request.to_string().as_bytes());
         let answer: Value = serde_json::from_str(&answer).unwrap();
         if answer["type"] != "job" {
             return answer;

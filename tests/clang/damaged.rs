@@ -1,6 +1,7 @@
 //! Damaged IR, logs and sources give an error or some PTX, and never a panic or a hang.
 
-use first_kernel_ir::{Answer, Error, Request, Step, compile};
+use first_kernel_clang::{Answer, Step, compile};
+use first_kernel_compilation::{Error, Request};
 use first_kernel_sim::Module;
 
 use crate::clang;
@@ -96,7 +97,7 @@ fn ir_that_is_damaged_at_random_never_panics() {
 
     let code = last.ir.find("\n!llvm.module.flags").unwrap();
     for end in (1..code).step_by(code / 40) {
-        assert!(matches!(with_ir(last.ir[..end].into()), Err(Error::Damaged(_))), "{end}");
+        assert!(matches!(with_ir(last.ir[..end].into()), Err(Error::Broken(_))), "{end}");
     }
 }
 

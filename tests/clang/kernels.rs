@@ -2,7 +2,7 @@
 //! must be the same mistake.
 
 use first_kernel::Compiler;
-use first_kernel_ir::{Error, Request};
+use first_kernel_compilation::{Error, Header, Request};
 use first_kernel_sim::{Arg, Finding, FindingKind, Kernel, Launch, Module, Outcome, ParameterKind};
 use xtask::files;
 
@@ -33,7 +33,7 @@ fn differences(path: &str, source: &str, optimise: bool) -> Vec<String> {
     for header in files::under(HEADERS, ".h").iter().filter(|_| path.starts_with(HEADERS)) {
         let (name, text) = (&header[HEADERS.len()..], files::read(header).unwrap());
         compiler = compiler.header(name, &text);
-        headers.push((name.to_owned(), text));
+        headers.push(Header { name: name.into(), text });
     }
     if !optimise {
         compiler = compiler.option("-G");
@@ -41,7 +41,7 @@ fn differences(path: &str, source: &str, optimise: bool) -> Vec<String> {
     let page = clang::compiled(&Request { headers: &headers, ..clang::request(source, optimise) });
     let (nvrtc, page) = match (compiler.compile("k.cu", source), page) {
         (Ok(nvrtc), Ok(page)) => (nvrtc.ptx().to_src(), page.ptx),
-        (Err(_), Err(Error::Source(_))) => return Vec::new(),
+        (Err(_), Err(Error::Source { .. })) => return Vec::new(),
         (_, Err(Error::NotAvailable { feature, line: Some(_) }))
             if refusal(source).is_some_and(|words| feature.contains(words)) =>
         {
@@ -59,8 +59,11 @@ fn differences(path: &str, source: &str, optimise: bool) -> Vec<String> {
     if found.is_empty() {
         for kernel in nvrtc.kernels() {
             let label = format!("{}{}", kernel.name, if optimise { "" } else { ", unoptimised" });
-            let own =
-                differences_in_kernel(kernel, [&nvrtc, &page], path.starts_with("simulator/"));
+            let own = differences_in_kernel(
+                kernel,
+                [&nvrtc, &page],
+                path.starts_with("crates/simulator/"),
+            );
             found.extend(own.into_iter().map(|difference| format!("{label}: {difference}")));
         }
     }

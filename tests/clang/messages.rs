@@ -1,6 +1,6 @@
 //! Errors, warnings and refusals, and the sources that `compile` accepts although NVRTC does not.
 
-use first_kernel_ir::{Error, Request};
+use first_kernel_compilation::{Error, Request, Severity};
 use first_kernel_sim::{Arg, Launch, Module};
 use rayon::prelude::*;
 
@@ -15,9 +15,12 @@ fn kernel(body: &str) -> String {
 fn an_error_has_its_place_and_the_readers_name_for_the_file() {
     let source = kernel("out[thredIdx.x] = 1;");
     let result = compiled(&Request { file_name: "my größe.cu", ..request(&source, true) });
-    let Err(Error::Source(diagnostics)) = result else { panic!("{result:?}") };
+    let Err(Error::Source { diagnostics, .. }) = result else { panic!("{result:?}") };
     let [error] = &diagnostics[..] else { panic!("{diagnostics:?}") };
-    assert_eq!((error.is_error, error.line, error.column), (true, Some(2), Some(9)));
+    assert_eq!(
+        (error.severity == Severity::Error, error.line, error.column),
+        (true, Some(2), Some(9))
+    );
     assert_eq!(error.message, "use of undeclared identifier 'thredIdx'; did you mean 'threadIdx'?");
     assert!(error.text.starts_with("my größe.cu:2:9: error: "), "{}", error.text);
     assert!(!error.text.contains("FIRST_KERNEL"), "{}", error.text);
@@ -29,7 +32,7 @@ fn leaving_host_code_out_hides_no_slip_in_a_kernels_type() {
     let source =
         "struct Point { flaot x; };\n__global__ void k(Point* p) {}\nint main() { cudaFree(0); }";
     let result = compiled(&request(source, true));
-    let Err(Error::Source(diagnostics)) = result else { panic!("{result:?}") };
+    let Err(Error::Source { diagnostics, .. }) = result else { panic!("{result:?}") };
     assert_eq!(diagnostics.iter().map(|error| error.line).collect::<Vec<_>>(), [Some(1)]);
 }
 
@@ -37,8 +40,10 @@ fn leaving_host_code_out_hides_no_slip_in_a_kernels_type() {
 #[ignore = "needs Node.js"]
 fn a_warning_comes_with_the_ptx() {
     let warnings = compiled(&request(&kernel("int spare; *out = 1;"), true)).unwrap().warnings;
-    let found: Vec<_> =
-        warnings.iter().map(|one| (one.is_error, one.line, one.message.as_str())).collect();
+    let found: Vec<_> = warnings
+        .iter()
+        .map(|one| (one.severity == Severity::Error, one.line, one.message.as_str()))
+        .collect();
     assert_eq!(found, [(false, Some(2), "unused variable 'spare'")]);
 }
 
@@ -64,7 +69,7 @@ fn what_the_page_lacks_is_named_with_its_line() {
 fn a_slip_is_an_error_and_not_something_that_the_page_lacks() {
     for body in ["__synthreads();", "out[0] = h2 + text;", "__hots__ int x;"] {
         let result = compiled(&request(&kernel(body), true));
-        assert!(matches!(result, Err(Error::Source(_))), "{body}: {result:?}");
+        assert!(matches!(result, Err(Error::Source { .. })), "{body}: {result:?}");
     }
 }
 

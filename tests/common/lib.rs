@@ -6,8 +6,9 @@ use std::time::Duration;
 
 use assert_cmd::Command;
 use first_kernel::cudarc::driver::{CudaContext, LaunchConfig};
-use first_kernel_program::nvrtc::{DEFAULT_TARGET, Nvrtc};
-use first_kernel_program::tools;
+use first_kernel_compilation::Request;
+use first_kernel_nvrtc::Nvrtc;
+use first_kernel_tools as tools;
 
 pub const ROOT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/..");
 
@@ -109,16 +110,14 @@ pub fn every_build(file_name: &str, source: &str) -> Vec<(String, String)> {
     static COMPILERS: OnceLock<[Nvrtc; 2]> = OnceLock::new();
     let compilers = COMPILERS.get_or_init(|| {
         [tools::NVRTC, tools::NVRTC_13]
-            .map(|tool| Nvrtc::load(&first_kernel_program::nvrtc::install(&tool).unwrap()).unwrap())
+            .map(|tool| Nvrtc::load(&first_kernel_nvrtc::install(&tool).unwrap()).unwrap())
     });
-    let build = |nvrtc: &Nvrtc, option| {
-        let ptx = nvrtc.compile(file_name, source, DEFAULT_TARGET, &[option]).unwrap().ptx;
-        (
-            format!("NVRTC {} {option}", nvrtc.version),
-            first_kernel::simulator::attach_source(&ptx, file_name, source),
-        )
+    let build = |nvrtc: &Nvrtc, optimise| {
+        let request = Request { optimise, ..Request::new(file_name, source) };
+        let name = format!("NVRTC {} {}", nvrtc.version, if optimise { "-lineinfo" } else { "-G" });
+        (name, request.with_sources(&nvrtc.compile(&request).unwrap().ptx))
     };
-    compilers.iter().flat_map(|nvrtc| [build(nvrtc, "-lineinfo"), build(nvrtc, "-G")]).collect()
+    compilers.iter().flat_map(|nvrtc| [build(nvrtc, true), build(nvrtc, false)]).collect()
 }
 
 /// What NVIDIA's assembler says of each kernel's registers and shared memory. It must accept them.

@@ -2,7 +2,7 @@
 
 use first_kernel::compile;
 use first_kernel::simulator::{Launch, Module};
-use first_kernel_program::nvrtc::DEFAULT_TARGET;
+use first_kernel_compilation::Request;
 
 use crate::harness::{compilers, run};
 
@@ -34,7 +34,7 @@ fn each_listing_gives_the_values_in_its_comments() {
 #[ignore = "needs NVRTC"]
 fn the_rust_habits_get_the_report_that_is_shown() {
     let source = include_str!("appendix/habits.cu");
-    let error = compilers()[0].compile("ramp.cu", source, DEFAULT_TARGET, &[]).err().unwrap();
+    let error = compilers()[0].compile(&Request::new("ramp.cu", source)).err().unwrap();
     assert_eq!(format!("{error}\n"), include_str!("appendix/habits.txt"), "\n{error}");
     let fixed = compile("ramp.cu", include_str!("appendix/habits_fixed.cu")).unwrap();
     assert_eq!(run(fixed, "ramp", 32, 3), [0.0, 1.0, 2.0]);

@@ -2,7 +2,7 @@
 
 use common::{assert_has, device};
 use first_kernel::Compiler;
-use first_kernel_program::Version;
+use first_kernel_compilation::Version;
 
 use crate::harness::{compilers, run};
 

@@ -3,8 +3,8 @@ use std::sync::OnceLock;
 use common::{device, shape};
 use first_kernel::CheckedKernel;
 use first_kernel::cudarc::nvrtc::Ptx;
-use first_kernel_program::nvrtc::{self, Nvrtc};
-use first_kernel_program::tools;
+use first_kernel_nvrtc::{self as nvrtc, Nvrtc};
+use first_kernel_tools as tools;
 
 /// The pinned NVRTC and the newest, with NVIDIA's headers installed.
 pub fn compilers() -> &'static [Nvrtc; 2] {

@@ -1,7 +1,7 @@
 //! Each help in help.toml is given, alone, and works when it is followed.
 
 use common::assert_has;
-use first_kernel_program::nvrtc::DEFAULT_TARGET;
+use first_kernel_compilation::{Diagnostic, Request};
 use serde::Deserialize;
 
 use crate::harness::{compilers, run};
@@ -45,7 +45,7 @@ fn each_error_gets_its_own_help_and_no_other() {
     for case in &cases {
         for nvrtc in compilers() {
             let mut source = kernel(&case.above, &case.body);
-            let Err(error) = nvrtc.compile("k.cu", &source, DEFAULT_TARGET, &[]) else {
+            let Err(error) = nvrtc.compile(&Request::new("k.cu", &source)) else {
                 problems.push(format!("this compiles:\n{source}"));
                 continue;
             };
@@ -61,7 +61,7 @@ fn each_error_gets_its_own_help_and_no_other() {
                 source = source.replace(old, new);
             }
             if !case.helps.is_empty()
-                && let Err(error) = nvrtc.compile("k.cu", &source, DEFAULT_TARGET, &[])
+                && let Err(error) = nvrtc.compile(&Request::new("k.cu", &source))
             {
                 problems.push(format!("after following the help, {error}"));
             }
@@ -109,7 +109,7 @@ fn an_error_inside_cub_is_laid_at_the_readers_line() {
 #[ignore = "needs NVRTC"]
 fn a_kernel_that_vanishes_is_warned_of() {
     let warnings = |source: &str| {
-        compilers()[0].compile("k.cu", source, DEFAULT_TARGET, &[]).unwrap().warnings
+        Diagnostic::join(&compilers()[0].compile(&Request::new("k.cu", source)).unwrap().warnings)
     };
     let template = "template <int STEP>\n__global__ void steps(int* out) { *out = STEP; }\n";
     assert_has(&warnings(template), &["`steps` is a template", "k.cu:2:", ".instance(\"steps<"]);

@@ -2,7 +2,7 @@
 
 use common::{assert_has, device};
 use first_kernel::cudarc::nvrtc::Ptx;
-use first_kernel_program::nvrtc::DEFAULT_TARGET;
+use first_kernel_compilation::{Diagnostic, Request};
 use serde::Deserialize;
 
 use crate::harness::{compilers, run};
@@ -26,9 +26,9 @@ fn pasted_kernels_compile_and_are_right() {
     for (name, case) in cases {
         for (index, nvrtc) in compilers().iter().enumerate() {
             let name = format!("{name}, NVRTC {}", nvrtc.version);
-            let compiled = nvrtc.compile("k.cu", &case.source, DEFAULT_TARGET, &["-lineinfo"]);
+            let compiled = nvrtc.compile(&Request::new("k.cu", &case.source));
             let compiled = compiled.unwrap_or_else(|error| panic!("{name}: {error}"));
-            assert_eq!(compiled.warnings, "", "{name}");
+            assert_eq!(Diagnostic::join(&compiled.warnings), "", "{name}");
             for line in compiled.ptx.lines() {
                 assert!(
                     !line.starts_with(".extern .func") || !line.contains(" _Z"),

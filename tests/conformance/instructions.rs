@@ -3,6 +3,7 @@
 use first_kernel::cudarc::driver::PushKernelArg;
 use first_kernel::cudarc::nvrtc::Ptx;
 use first_kernel::simulator::{Arg, Launch, Module};
+use std::hash::Hasher;
 
 use crate::table::{self, Case, Tolerance};
 use crate::{Answers, halves, recorded};
@@ -268,12 +269,11 @@ fn answer(case: &Case, results: &[u64]) -> String {
     if case.tolerance.is_some() {
         return results.iter().map(|bits| format!("{bits:x}")).collect::<Vec<_>>().join(" ");
     }
-    let bytes = results.iter().flat_map(|bits| bits.to_le_bytes());
-    format!(
-        "{:016x}",
-        bytes.fold(0xcbf2_9ce4_8422_2325, |hash: u64, byte| (hash ^ u64::from(byte))
-            .wrapping_mul(0x100_0000_01b3))
-    )
+    let mut hasher = fnv::FnvHasher::default();
+    for bits in results {
+        hasher.write(&bits.to_le_bytes());
+    }
+    format!("{:016x}", hasher.finish())
 }
 
 fn difference(case: &Case, ours: &[u64], gpus: &[u64]) -> Option<String> {

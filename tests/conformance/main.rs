@@ -20,7 +20,7 @@ fn recorded(name: &str, answers: &Answers) -> Answers {
     if std::env::var_os("FIRST_KERNEL_RECORD").is_some() {
         let ctx = common::device();
         assert!(!first_kernel::is_simulator(&ctx), "only a GPU's answers may be recorded");
-        let driver = first_kernel_program::device::driver::Driver::find().ok().unwrap().version;
+        let driver = first_kernel_host::device::driver::Driver::find().ok().unwrap().version;
         let lines: String =
             answers.iter().map(|(question, answer)| format!("{question}\t{answer}\n")).collect();
         std::fs::write(

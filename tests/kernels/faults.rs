@@ -3,7 +3,7 @@ use first_kernel::simulator::{Arg, Finding, Launch, Module};
 
 use common::{assert_has, every_build};
 
-const SOURCE: &str = include_str!("../../simulator/tests/kernels/faults.cu");
+const SOURCE: &str = include_str!("../../crates/simulator/tests/kernels/faults.cu");
 
 const CASES: &[(&str, FindingKind, &[&str])] = &[
     (

@@ -3,8 +3,8 @@
 use std::path::Path;
 
 use assert_cmd::Command;
-use first_kernel_program::device::driver::{Absence, Driver};
-use first_kernel_program::tools;
+use first_kernel_host::device::driver::{Absence, Driver};
+use first_kernel_tools as tools;
 
 use crate::fakes::libraries;
 use common::{example, expect, first_kernel, say_skipped};
@@ -157,7 +157,7 @@ fn a_system_compiler_with_only_its_versioned_name_is_found() {
     for (tool, version) in
         [(tools::NVRTC, "ok      NVRTC      12."), (tools::NVRTC_13, "ok      NVRTC      13.")]
     {
-        let library = first_kernel_program::nvrtc::install(&tool).unwrap();
+        let library = first_kernel_nvrtc::install(&tool).unwrap();
         let mut command = doctor(library.parent().unwrap());
         expect(
             command.env("FIRST_KERNEL_CACHE", empty_cache.path()),
@@ -170,7 +170,7 @@ fn a_system_compiler_with_only_its_versioned_name_is_found() {
 #[test]
 #[ignore = "needs NVRTC 13"]
 fn the_newest_compiler_keeps_away_from_an_unusable_driver() {
-    let compiler = first_kernel_program::nvrtc::install(&tools::NVRTC_13).unwrap();
+    let compiler = first_kernel_nvrtc::install(&tools::NVRTC_13).unwrap();
     for files in [vec![(DRIVER, "fine"), ("libcuda.so", "stub")], vec![(DRIVER, "old")]] {
         let folder = libraries(&files);
         let phrases = ["ok      NVRTC      13.", "every sum is right"];

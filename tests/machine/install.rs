@@ -99,8 +99,8 @@ fn installs_from_its_packages() {
             "--exclude=tests",
             "--exclude=xtask",
             // The live book is built from a checkout, and these two are not published.
-            "--exclude=first-kernel-ir",
-            "--exclude=first-kernel-page",
+            "--exclude=first-kernel-clang",
+            "--exclude=first-kernel-web-engine",
             "--no-verify",
             "--allow-dirty",
             "--target-dir",

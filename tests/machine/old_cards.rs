@@ -1,7 +1,8 @@
 //! The shipped PTX is valid for every card that a CUDA 12 driver serves.
 
-use first_kernel_program::nvrtc::DEFAULT_TARGET;
-use first_kernel_program::{Version, shipped};
+use first_kernel_compilation::DEFAULT_TARGET;
+use first_kernel_compilation::Version;
+use first_kernel_host::precompiled;
 use rayon::prelude::*;
 use xtask::files;
 
@@ -31,7 +32,7 @@ fn every_shipped_kernel_assembles_for_every_card() {
     CARDS.par_iter().for_each(|&(major, minor)| {
         let target = Version(major, minor).min(DEFAULT_TARGET);
         for kernel in &kernels {
-            let ptx = shipped::retarget(&files::read(kernel).unwrap(), target);
+            let ptx = precompiled::retarget(&files::read(kernel).unwrap(), target);
             let name = kernel.trim_start_matches("kernels/ptx/");
             common::assemble(name, &ptx, &format!("sm_{major}{minor}"));
         }

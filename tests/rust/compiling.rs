@@ -118,7 +118,7 @@ fn what_cannot_be_run_is_refused_in_rusts_words() {
 #[test]
 fn modules_are_found_however_they_are_laid_out() {
     let source = "mod a; pub mod b;\n// mod c;\n#[allow(unused)] mod d; // mod e;\nmod f {}";
-    assert_eq!(first_kernel_program::rust::Sources::modules_of(source), ["a", "b", "d"]);
+    assert_eq!(first_kernel_rustc::Sources::modules_of(source), ["a", "b", "d"]);
 }
 
 #[test]

@@ -1,5 +1,5 @@
 // Runs clang, from the npm package @yowasp/clang, in a worker or in Node.
-// crates/ir says what to ask of it, and reads its answer.
+// crates/clang says what to ask of it, and reads its answer.
 
 /**
  * @typedef {{ arguments: string[], files: [string, string][] }} Job

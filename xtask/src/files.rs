@@ -16,7 +16,7 @@ pub fn exists(path: &str) -> bool {
 
 /// With `\n` line ends, however the file was checked out.
 pub fn read(path: &str) -> Result<String> {
-    Ok(first_kernel_program::source_text(
+    Ok(first_kernel_host::source_text(
         &fs::read(root().join(path)).with_context(|| format!("cannot read {path}"))?,
     ))
 }

@@ -4,9 +4,10 @@ use std::collections::BTreeSet;
 use std::fmt::Write;
 
 use anyhow::{Result, ensure};
+use first_kernel_compilation::Request;
+use first_kernel_host::precompiled;
 use first_kernel_lessons::recording::Recording;
-use first_kernel_program::nvrtc::{DEFAULT_TARGET, Nvrtc};
-use first_kernel_program::shipped;
+use first_kernel_nvrtc::Nvrtc;
 use first_kernel_views::escape_html;
 
 use crate::{excerpts, files, outputs, plots, recordings, rust_ptx, setup, traces};
@@ -25,7 +26,7 @@ type Stale = Vec<String>;
 pub fn run(generator: &Generator) -> Result<()> {
     let mut stale = ptx(generator)?;
     stale.extend(rust_kernels(generator)?);
-    stale.extend(list_of_exercises(generator)?);
+
     stale.extend(from_recordings(generator)?);
     for path in outputs::all() {
         stale.extend(generator.update(&path, || outputs::fresh(&path))?);
@@ -71,27 +72,20 @@ fn ptx(generator: &Generator) -> Result<Stale> {
     for kernel in files::under("kernels", ".cu") {
         if !(generator.check && READERS_KERNELS.contains(&kernel.as_str())) {
             stale.extend(generator.update(&files::ptx_of(&kernel), || {
-                Ok(shipped::generate(&nvrtc, &kernel, &files::read(&kernel)?)?)
+                Ok(precompiled::generate(&nvrtc, &kernel, &files::read(&kernel)?)?)
             })?);
         }
     }
     // The simulator's own tests need no compiler, so their PTX is kept beside its source.
-    for kernel in files::under("simulator/tests/kernels", ".cu") {
+    for kernel in files::under("crates/simulator/tests/kernels", ".cu") {
         let ptx = || {
             let source = files::read(&kernel)?;
-            Ok(nvrtc.compile(&kernel, &source, DEFAULT_TARGET, shipped::OPTIONS)?.ptx)
+            Ok(nvrtc.compile(&Request::new(&kernel, &source))?.ptx)
         };
         stale.extend(generator.update(&kernel.replace(".cu", ".ptx"), ptx)?);
     }
     stale.extend(generator.update(traces::PATH, || traces::fresh(&nvrtc))?);
     Ok(stale)
-}
-
-pub fn list_of_exercises(generator: &Generator) -> Result<Option<String>> {
-    generator.update("crates/shipped/exercises.json", || {
-        let manifest: toml::Table = toml::from_str(&files::read("exercises/exercises.toml")?)?;
-        Ok(serde_json::to_string_pretty(&manifest.get("exercise"))? + "\n")
-    })
 }
 
 fn rust_kernels(generator: &Generator) -> Result<Stale> {

@@ -6,7 +6,7 @@ use std::path::Path;
 use std::process::Command;
 
 use anyhow::{Context, Result};
-use first_kernel_program::tools::cache;
+use first_kernel_tools::cache;
 
 use crate::{command, files};
 

@@ -3,8 +3,8 @@
 use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, ensure};
+use first_kernel_host::device::driver::Driver;
 use first_kernel_lessons::recording::{FORMAT, Recording, Row};
-use first_kernel_program::device::driver::Driver;
 
 use crate::command::{self, Printed};
 use crate::files;

@@ -4,7 +4,7 @@
 //! when its source, the device crate, the flags or the finishing has changed.
 
 use anyhow::Result;
-use first_kernel_program::rust::{Sources, Toolchain, fingerprint};
+use first_kernel_rustc::{Sources, Toolchain, fingerprint};
 
 use crate::{files, setup};
 
@@ -29,7 +29,7 @@ pub fn current(kernel: &str) -> Result<String> {
     let modules = Vec::from_iter(modules.iter().map(|(name, text)| (*name, text.as_str())));
     let sources = Sources::new(kernel, &source, &modules)?;
 
-    let finishing = files::hash(&files::under("crates/program/src/rust/finish", ".rs"))?;
+    let finishing = files::hash(&files::under("crates/rustc/src/finish", ".rs"))?;
     let recipe = format!("//@recipe {} {}\n", fingerprint(), &finishing[..16]);
     let ending = recipe + &sources.shipped_ending();
     let old = files::read(&files::ptx_of(kernel)).unwrap_or_default();

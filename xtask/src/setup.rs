@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Context, Result};
-use first_kernel_program::tools::cache;
-use first_kernel_program::tools::python::python;
-use first_kernel_program::tools::{self, Tool};
+use first_kernel_tools::cache;
+use first_kernel_tools::python::python;
+use first_kernel_tools::{self as tools, Tool};
 
 use crate::command;
 
@@ -48,11 +48,11 @@ pub fn everything() -> Result<()> {
 }
 
 pub fn nvrtc() -> Result<PathBuf> {
-    first_kernel_program::nvrtc::set_up()
+    first_kernel_nvrtc::set_up()
 }
 
 pub fn rust() -> Result<PathBuf> {
-    Ok(first_kernel_program::set_up_rust()?)
+    Ok(first_kernel_host::set_up_rust()?)
 }
 
 /// Adds the standard library's source to the toolchain.

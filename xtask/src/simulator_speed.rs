@@ -7,7 +7,8 @@ use anyhow::{Context, Result, ensure};
 use crate::first_result::{RELEASED, median, unpack_release};
 use crate::{command, files};
 
-const BENCHMARK: [&str; 2] = ["simulator/benches/speed.rs", "simulator/tests/kernels/product.ptx"];
+const BENCHMARK: [&str; 2] =
+    ["crates/simulator/benches/speed.rs", "crates/simulator/tests/kernels/product.ptx"];
 /// Each job's name, the benchmark's argument for it, and the least speed-up that will do.
 const JOBS: [(&str, &str, f64); 2] =
     [("a tiled product", "product", 4.0), ("a million additions", "1000000", 1.0)];
@@ -16,7 +17,7 @@ const RUNS: usize = 3;
 pub fn run() -> Result<()> {
     let released = tempfile::tempdir()?;
     unpack_release(released.path())?;
-    std::fs::create_dir_all(released.path().join("simulator/tests/kernels"))?;
+    std::fs::create_dir_all(released.path().join("crates/simulator/tests/kernels"))?;
     for file in BENCHMARK {
         std::fs::copy(file, released.path().join(file))?;
     }

@@ -5,8 +5,8 @@ use std::time::Instant;
 
 use anyhow::{Result, ensure};
 use clap::ValueEnum;
-use first_kernel_program::nvrtc::NONE_FOR_MACOS;
-use first_kernel_program::tools;
+use first_kernel_nvrtc::NONE_FOR_MACOS;
+use first_kernel_tools as tools;
 
 use crate::command::{self, cargo};
 use crate::setup::{self, HAS_NVRTC};
@@ -64,7 +64,7 @@ impl Stage {
             Self::Rust if HAS_NVRTC => {
                 setup::nvrtc()?;
                 setup::rust()?;
-                first_kernel_program::nvrtc::install(&tools::NVRTC_13)?;
+                first_kernel_nvrtc::install(&tools::NVRTC_13)?;
                 command::run(&mut cargo(&[
                     "test",
                     "--locked",
@@ -110,7 +110,7 @@ fn lint_rust() -> Result<()> {
         ["starter", "kernels", "tests/rust/kernels", "tests/rust/own_crate"]
             .map(|folder| files::under(folder, ".rs"))
             .concat(),
-        vec!["simulator/stand_in/lib.rs".into(), "tests/machine/fake_library.rs".into()],
+        vec!["crates/simulator/stand_in/lib.rs".into(), "tests/machine/fake_library.rs".into()],
     ];
     // Every package but the exercises, which are the reader's.
     let mut fmt = cargo(&["fmt", "--check"]);

@@ -1,8 +1,8 @@
 //! Simulator traces, with which the browser tests compare the book's launch explorer.
 
 use anyhow::Result;
-use first_kernel_program::nvrtc::Nvrtc;
-use first_kernel_program::shipped;
+use first_kernel_host::precompiled;
+use first_kernel_nvrtc::Nvrtc;
 use first_kernel_sim::{Arg, Error, FindingKind, Launch, Module, Target, WarpAccess};
 use serde_json::{Value, json};
 
@@ -27,7 +27,7 @@ const SHAPES: [([u32; 2], [u32; 2]); 9] = [
 
 /// What the file should hold today: one case a line.
 pub fn fresh(nvrtc: &Nvrtc) -> Result<String> {
-    let module = Module::parse(&shipped::generate(nvrtc, KERNELS, &files::read(KERNELS)?)?)?;
+    let module = Module::parse(&precompiled::generate(nvrtc, KERNELS, &files::read(KERNELS)?)?)?;
     let mut launches = Vec::new();
     for (size, block) in SHAPES {
         for (guard, rounding) in [(true, "up"), (false, "up"), (true, "down"), (false, "down")] {

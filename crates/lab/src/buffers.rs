@@ -4,7 +4,7 @@ use std::fmt::Debug;
 use std::ops::Range;
 
 use cudarc::driver::{CudaSlice, DevicePtr, DeviceRepr};
-use first_kernel_program::Error;
+use first_kernel_host::Error;
 use first_kernel_views::{View, commas, counted, rounded};
 
 use crate::contents;

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use cudarc::driver::{DevicePtr, DeviceRepr, result};
-use first_kernel_program::Error;
+use first_kernel_host::Error;
 
 /// `None` stands for an element that nothing has written, which only the simulator can tell.
 /// There a download of it would be a fault, so the bytes are only peeked at.

@@ -13,7 +13,8 @@ use std::sync::Arc;
 use cudarc::driver::CudaContext;
 use cudarc::driver::sys::CUdevice_attribute::*;
 use cudarc::nvrtc::Ptx;
-use first_kernel_program::{CheckedKernel, Error, compile, compile_rust};
+use first_kernel_checked_launch::CheckedKernel;
+use first_kernel_host::{Error, compile, compile_rust};
 use first_kernel_views::{commas, counted};
 
 pub use buffers::{buffer, grid, image, slice};

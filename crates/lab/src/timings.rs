@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use cudarc::driver::CudaStream;
+use first_kernel_host::is_simulator;
 use first_kernel_lessons::recording::{ROWS_VARIABLE, Recording, Row, append};
 use first_kernel_lessons::timing::Samples;
-use first_kernel_program::is_simulator;
 use first_kernel_views::{View, plot, rounded};
 
 const REPEATS: usize = 20;

@@ -5,7 +5,6 @@ use std::io::Read;
 use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
-use first_kernel_program::tools::ScratchFolder;
 
 use super::data::Report;
 
@@ -21,7 +20,7 @@ pub fn check_output(page: &Path) -> Result<()> {
         "`--output` takes the name of a page, such as my-card.html, and got `{name}`"
     );
     let folder = page.parent().filter(|folder| !folder.as_os_str().is_empty());
-    if let Err(error) = ScratchFolder::new(folder.unwrap_or(Path::new(".")), ".trial-") {
+    if let Err(error) = tempfile::tempfile_in(folder.unwrap_or(Path::new("."))) {
         bail!("cannot write {name}: its folder: {}", error.kind());
     }
     Ok(())
@@ -37,7 +36,7 @@ pub fn read(path: &Path) -> Result<Report> {
         let mut bytes = Vec::new();
         File::open(path)?.take(MAX_BYTES + 1).read_to_end(&mut bytes)?;
         ensure!(bytes.len() as u64 <= MAX_BYTES, "it is far too large to be a report");
-        let text = first_kernel_program::source_text(&bytes);
+        let text = first_kernel_host::source_text(&bytes);
         ensure!(
             !text.trim_start().starts_with('<'),
             "it looks like a page; give the .json file that was written beside it"

@@ -30,7 +30,7 @@ impl Report {
     /// Measures this machine, in under a minute.
     pub fn measure(ctx: &Arc<CudaContext>) -> Result<Self> {
         ensure!(
-            !first_kernel_program::is_simulator(ctx),
+            !first_kernel_host::is_simulator(ctx),
             "a report needs a real GPU: the simulator's speed says nothing about one\n\
              help: `cargo run --example report -- --recorded` shows the book's run\n\
              help: if you have an NVIDIA card, `cargo run -- doctor` says why it is not used"

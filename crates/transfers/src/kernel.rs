@@ -16,8 +16,8 @@ pub struct Kernel {
 impl Kernel {
     /// Loads `vector_add`, to be launched in blocks of `block_size`.
     pub fn load(ctx: &Arc<CudaContext>, block_size: u32) -> Result<Self> {
-        let source = first_kernel_shipped::VECTOR_ADD;
-        let ptx = first_kernel_program::compile("kernels/vector_add.cu", source)?;
+        let source = first_kernel_embedded_files::VECTOR_ADD;
+        let ptx = first_kernel_host::compile("kernels/vector_add.cu", source)?;
         let function = ctx.load_module(ptx)?.load_function("vector_add")?;
         Ok(Self { function, block_size })
     }

@@ -8,10 +8,9 @@ use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
-use first_kernel_checker::host::status::{Ending, LOG, Status};
-use first_kernel_checker::manifest::Exercise;
-use first_kernel_checker::verdict::{Failure, Judgement, Reason, Verdict};
-use first_kernel_program::tools::ScratchFolder;
+use first_kernel_host_exercises::status::{Ending, LOG, Status};
+use first_kernel_runner::judge::exercises::Exercise;
+use first_kernel_runner::judge::verdict::{Failure, Judgement, Reason, Verdict};
 
 use super::checkout::checkout;
 
@@ -20,7 +19,7 @@ const PATIENCE: Duration = Duration::from_secs(20);
 /// A `dbg!` of the largest case's array writes 15 MB, a few bytes at a time.
 const PATIENCE_WHILE_PRINTING: Duration = Duration::from_secs(120);
 const MAX_OUTPUT_BYTES: u64 = 64 << 20;
-const MAIN: &str = "mod answer;\nfn main() -> anyhow::Result<()> { first_kernel_checker::judge_host_code(answer::run) }\n";
+const MAIN: &str = "mod answer;\nfn main() -> anyhow::Result<()> { first_kernel_host_exercises::judge_host_code(answer::run) }\n";
 
 pub fn judge(exercise: &Exercise, file_name: &str, source: &str) -> Result<Judgement> {
     let checkout = checkout().context(
@@ -28,7 +27,7 @@ pub fn judge(exercise: &Exercise, file_name: &str, source: &str) -> Result<Judge
     )?;
     let checkout = std::env::current_dir()?.join(checkout);
     // A copy is compiled, in a folder of its own, so that it can be in any encoding.
-    let folder = ScratchFolder::new(&std::env::temp_dir(), "first-kernel-")?;
+    let folder = tempfile::tempdir()?;
     fs::write(folder.path().join("answer.rs"), source)?;
     fs::write(folder.path().join("main.rs"), MAIN)?;
     let program = folder.path().join("judge").with_extension(std::env::consts::EXE_EXTENSION);
@@ -90,7 +89,7 @@ fn libraries(checkout: &Path) -> Result<Vec<(String, PathBuf)>> {
     let library = |line: &str| {
         let message: serde_json::Value = serde_json::from_str(line).ok()?;
         let name = message["target"]["name"].as_str().filter(|name| {
-            ["first_kernel", "first_kernel_checker", "anyhow", "cudarc"].contains(name)
+            ["first_kernel", "first_kernel_host_exercises", "anyhow", "cudarc"].contains(name)
         })?;
         let file = message["filenames"]
             .as_array()?

@@ -1,4 +1,4 @@
-// Calls crates/page, whose src/exports.rs is the other side of this.
+// Calls crates/web-engine, whose src/exports.rs is the other side of this.
 
 /**
  * @typedef {object} Exports

@@ -32,7 +32,7 @@ export class Simulator {
   }
 
   /**
-   * @param {object} request as in crates/page/src/lib.rs
+   * @param {object} request as in crates/web-engine/src/lib.rs
    * @param {AbortSignal} signal
    */
   async ask(request, signal) {

@@ -8,7 +8,7 @@ use std::process::Command;
 use std::thread;
 
 use anyhow::Result;
-use first_kernel_program::tools::{EVCXR, JUPYTERLAB, cache};
+use first_kernel_tools::{EVCXR, JUPYTERLAB, cache};
 use serde_json::{Value, json};
 
 use crate::{command, setup};

@@ -1,4 +1,4 @@
-//! Compiles `crates/page` to WebAssembly.
+//! Compiles `crates/web-engine` to WebAssembly.
 
 use std::path::PathBuf;
 use std::process::Stdio;
@@ -28,7 +28,7 @@ struct Artifact {
 
 pub fn build() -> Result<Engine> {
     let mut cargo =
-        command::cargo(&["rustc", "--quiet", "--locked", "--package=first-kernel-page"]);
+        command::cargo(&["rustc", "--quiet", "--locked", "--package=first-kernel-web-engine"]);
     cargo.args(["--lib", "--crate-type=cdylib", "--profile=page", "--target", TARGET]);
     // A folder of its own, so that the reader's `cargo run` does not wait for a lock.
     cargo.args(["--target-dir=target/live/build", "--message-format=json-render-diagnostics"]);

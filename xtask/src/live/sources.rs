@@ -5,8 +5,10 @@ use std::fs;
 use std::io::Write;
 
 use anyhow::Result;
-use first_kernel_program::nvrtc::{DEFAULT_TARGET, Nvrtc};
-use first_kernel_program::{Error, shipped};
+use first_kernel_compilation::Error;
+use first_kernel_compilation::Request;
+use first_kernel_host::precompiled;
+use first_kernel_nvrtc::Nvrtc;
 use flate2::Compression;
 use flate2::write::GzEncoder;
 use serde::{Deserialize, Serialize};
@@ -83,17 +85,18 @@ fn paths() -> Result<Vec<String>> {
 fn builds(nvrtc: Option<&Nvrtc>, path: &str, source: &str) -> Result<Option<Builds>> {
     let Some(nvrtc) = nvrtc else {
         let committed = files::read(&files::ptx_of(path)).unwrap_or_default();
-        let ptx = shipped::made_from(&committed, source);
+        let ptx = precompiled::made_from(&committed, source);
         return Ok(ptx.map(|ptx| Builds { optimised: ptx.into(), unoptimised: None }));
     };
     // As `run` compiles it. The committed PTX is for an older card, and its counts differ a little.
-    let compile = |option| match nvrtc.compile(path, source, DEFAULT_TARGET, &[option]) {
-        Ok(compiled) => Ok(Some(compiled.ptx)),
-        Err(Error::Source(_)) => Ok(None),
-        Err(error) => Err(error),
-    };
-    let unoptimised = if path.starts_with(ORIGINALS) { compile("-G")? } else { None };
-    Ok(compile("-lineinfo")?.map(|optimised| Builds { optimised, unoptimised }))
+    let compile =
+        |optimise| match nvrtc.compile(&Request { optimise, ..Request::new(path, source) }) {
+            Ok(compiled) => Ok(Some(compiled.ptx)),
+            Err(Error::Source { .. }) => Ok(None),
+            Err(error) => Err(error),
+        };
+    let unoptimised = if path.starts_with(ORIGINALS) { compile(false)? } else { None };
+    Ok(compile(true)?.map(|optimised| Builds { optimised, unoptimised }))
 }
 
 fn exercises() -> Result<Vec<Exercise>> {

@@ -11,14 +11,14 @@ use crate::files;
 /// The library files that decide a result, by a name that the code using them must contain.
 /// Printing tables, parsing flags and the simulator are left out: none is on a GPU's clock.
 const LIBRARY: &[(&str, &[&str])] = &[
-    ("open", &["crates/program/src/device/mod.rs"]),
-    ("compile", &["crates/program/src/compile.rs", "crates/program/src/shipped.rs"]),
+    ("open", &["crates/host/src/device/mod.rs"]),
+    ("compile", &["crates/host/src/compile.rs", "crates/host/src/precompiled.rs"]),
     (
         "CheckedKernel",
         &[
-            "crates/program/src/checked/mod.rs",
-            "crates/program/src/checked/argument.rs",
-            "crates/program/src/checked/slices.rs",
+            "crates/checked-launch/src/lib.rs",
+            "crates/checked-launch/src/argument.rs",
+            "crates/checked-launch/src/slices.rs",
         ],
     ),
     ("Bench", &["crates/lessons/src/timing/samples.rs"]),

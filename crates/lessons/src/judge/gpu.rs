@@ -6,7 +6,7 @@ use std::sync::Arc;
 use anyhow::{Result, bail, ensure};
 use cudarc::driver::{CudaContext, CudaSlice, CudaStream, LaunchConfig};
 use cudarc::nvrtc::Ptx;
-use first_kernel_program::CheckedKernel;
+use first_kernel_checked_launch::CheckedKernel;
 
 use super::job::Instance;
 use super::plan::{AnyBuffer, Place, Plan, Step, Value};

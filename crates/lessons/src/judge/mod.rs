@@ -11,7 +11,7 @@ mod verdict;
 mod without_gpu;
 
 use anyhow::{Result, bail, ensure};
-use first_kernel_program::{compile, is_simulator, open};
+use first_kernel_host::{compile, is_simulator, open};
 
 use crate::lesson;
 use crate::timing::Bench;

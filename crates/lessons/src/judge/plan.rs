@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use cudarc::driver::{CudaSlice, CudaStream, LaunchConfig};
-use first_kernel_program::CheckedLaunch;
+use first_kernel_checked_launch::CheckedLaunch;
 
 use super::tolerance::Number;
 use crate::lesson;

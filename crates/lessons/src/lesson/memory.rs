@@ -2,7 +2,7 @@
 
 use anyhow::{Result, ensure};
 use cudarc::driver::CudaContext;
-use first_kernel_program::is_simulator;
+use first_kernel_host::is_simulator;
 use first_kernel_views::commas;
 
 /// Checks that `bytes` fit in the device's free memory, and twice that in the host's.

@@ -53,7 +53,8 @@ impl Recording {
     }
 
     pub fn shipped(name: &str) -> Option<Self> {
-        let (_, text) = first_kernel_shipped::RECORDINGS.iter().find(|(stem, _)| *stem == name)?;
+        let (_, text) =
+            first_kernel_embedded_files::RECORDINGS.iter().find(|(stem, _)| *stem == name)?;
         Self::from_json(text).ok().filter(|recording| !recording.card.is_empty())
     }
 

@@ -5,7 +5,7 @@ use std::fs::File;
 use std::io::Write;
 
 use anyhow::Result;
-use first_kernel_program::setting;
+use first_kernel_tools::setting;
 use first_kernel_views::{commas, rounded};
 use serde::{Deserialize, Serialize};
 

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use cudarc::driver::{CudaContext, CudaStream};
-use first_kernel_program::is_simulator;
+use first_kernel_host::is_simulator;
 use first_kernel_views::commas;
 
 use super::progress::Progress;

@@ -15,8 +15,8 @@ pub fn sweep<T>(ctx: &Arc<CudaContext>, n: usize) -> Result<Vec<Arithmetic>>
 where
     T: cpu::Float + DeviceRepr + ValidAsZeroBits + PartialEq + Debug + Send + Sync,
 {
-    let source = first_kernel_shipped::INTENSITY;
-    let ptx = first_kernel_program::compile("kernels/intensity.cu", source)?;
+    let source = first_kernel_embedded_files::INTENSITY;
+    let ptx = first_kernel_host::compile("kernels/intensity.cu", source)?;
     let kernel = ctx.load_module(ptx)?.load_function(T::KERNEL)?;
     let config = lesson::one_thread_each(n, BLOCK_SIZE);
 

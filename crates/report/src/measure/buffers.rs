@@ -68,15 +68,15 @@ pub struct Add {
 
 impl Add {
     pub fn plain(ctx: &Arc<CudaContext>) -> Result<Self> {
-        Self::load(ctx, "vector_add", first_kernel_shipped::VECTOR_ADD, 1)
+        Self::load(ctx, "vector_add", first_kernel_embedded_files::VECTOR_ADD, 1)
     }
 
     pub fn float4(ctx: &Arc<CudaContext>) -> Result<Self> {
-        Self::load(ctx, "vector_add4", first_kernel_shipped::VECTOR_ADD4, 4)
+        Self::load(ctx, "vector_add4", first_kernel_embedded_files::VECTOR_ADD4, 4)
     }
 
     fn load(ctx: &Arc<CudaContext>, name: &str, source: &str, per_thread: usize) -> Result<Self> {
-        let ptx = first_kernel_program::compile(&format!("kernels/{name}.cu"), source)?;
+        let ptx = first_kernel_host::compile(&format!("kernels/{name}.cu"), source)?;
         Ok(Self { function: ctx.load_module(ptx)?.load_function(name)?, per_thread })
     }
 

@@ -79,7 +79,7 @@ mod tests {
 
     #[test]
     fn every_measurement_runs_and_is_verified() {
-        let ctx = first_kernel_program::open().unwrap();
+        let ctx = first_kernel_host::open().unwrap();
         let report = everything(&ctx, Plan { elements: 1003 }).unwrap();
         assert_eq!(report.largest().elements, 1003);
         assert!(report.techniques().iter().all(|(_, attempt)| attempt.time().is_some()));
@@ -90,7 +90,7 @@ mod tests {
 
     #[test]
     fn refused_memory_skips_only_what_needs_it() {
-        let (ctx, refusal) = (first_kernel_program::open().unwrap(), anyhow::anyhow!("no room"));
+        let (ctx, refusal) = (first_kernel_host::open().unwrap(), anyhow::anyhow!("no room"));
         let transfers = transfers::measure(&ctx, &Job::random(257), Err(refusal)).unwrap();
         for attempt in [transfers.floor, transfers.pinned, transfers.overlapped] {
             assert!(matches!(attempt, Attempt::Skipped(reason) if reason == "no room"));

@@ -1,0 +1,92 @@
+//! What a compiler says about a source.
+
+use std::fmt;
+
+use serde::Serialize;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Severity {
+    Error,
+    #[default]
+    Warning,
+}
+
+/// One error or warning.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+pub struct Diagnostic {
+    pub severity: Severity,
+    /// The line of the main file that it is about, or that led to it.
+    pub line: Option<u32>,
+    /// The column of that line, from 1.
+    pub column: Option<u32>,
+    /// What is wrong, in one line.
+    pub message: String,
+    /// The whole report, with the quoted line, notes and help.
+    #[serde(skip)]
+    pub text: String,
+}
+
+impl Diagnostic {
+    /// Their reports, with a blank line between each two.
+    pub fn join(all: &[Self]) -> String {
+        Vec::from_iter(all.iter().map(|one| one.text.as_str())).join("\n\n")
+    }
+}
+
+/// Why a source gave no PTX.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Error {
+    /// The source is at fault.
+    Source {
+        /// All that there is to say, for a terminal.
+        report: String,
+        /// The same, for an editor to mark. It is empty if no line is at fault.
+        diagnostics: Vec<Diagnostic>,
+    },
+    /// The source may be right, but this compiler lacks something that it uses.
+    NotAvailable {
+        /// Such as "the header `cub/cub.cuh`".
+        feature: String,
+        /// The line of the main file that uses it.
+        line: Option<u32>,
+    },
+    /// The compiler is missing. This says how to install it.
+    NotInstalled(String),
+    /// The compiler does not work, or wrote something that we do not recognise.
+    Broken(String),
+}
+
+impl Error {
+    /// A fault of the source as a whole.
+    pub fn in_source(report: impl Into<String>) -> Self {
+        Self::Source { report: report.into(), diagnostics: Vec::new() }
+    }
+
+    pub fn not_available(feature: impl Into<String>) -> Self {
+        Self::NotAvailable { feature: feature.into(), line: None }
+    }
+
+    /// The compiler's output is not what that compiler writes.
+    pub fn damaged(reason: impl fmt::Display) -> Self {
+        Self::Broken(format!("the compiler's output is damaged: {reason}"))
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Source { report: text, .. } | Self::NotInstalled(text) | Self::Broken(text) => {
+                f.write_str(text)
+            }
+            Self::NotAvailable { feature, line: Some(line) } => {
+                write!(f, "line {line} uses {feature}, which is not available in the page")
+            }
+            Self::NotAvailable { feature, line: None } => {
+                write!(f, "the source uses {feature}, which is not available in the page")
+            }
+        }
+    }
+}
+
+impl std::error::Error for Error {}

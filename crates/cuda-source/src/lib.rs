@@ -1,0 +1,12 @@
+//! Reads CUDA C++ as far as is possible without a compiler, and supplies the headers that NVRTC and
+//! clang lack.
+
+#![forbid(unsafe_code)]
+
+pub mod declaration;
+pub mod habits;
+pub mod includes;
+pub mod items;
+pub mod lexer;
+pub mod listing;
+pub mod stand_ins;

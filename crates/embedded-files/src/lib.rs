@@ -1,0 +1,41 @@
+//! The book's files that programs carry with them, so that an installed one needs no checkout.
+
+#![warn(missing_docs)]
+
+/// Each file of `kernels/ptx`, by its stem.
+pub static PTX: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/ptx.rs"));
+
+/// Each file of `book/recorded` but the bench's, by its stem.
+pub static RECORDINGS: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/json.rs"));
+
+/// Each file of `crates/device/src`, by its stem. `setup rust` builds them.
+pub static DEVICE: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/device.rs"));
+
+/// The same for `crates/macros/src`.
+pub static MACROS: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/macros.rs"));
+
+/// `kernels/rust/add.rs`
+pub const RUST_ADD: &str = include_str!(concat!(env!("BOOK"), "/kernels/rust/add.rs"));
+
+/// `exercises/exercises.toml`
+pub const EXERCISES: &str = include_str!(concat!(env!("BOOK"), "/exercises/exercises.toml"));
+
+/// `kernels/vector_add.cu`
+pub const VECTOR_ADD: &str = include_str!(concat!(env!("BOOK"), "/kernels/vector_add.cu"));
+
+/// `kernels/vector_add4.cu`
+pub const VECTOR_ADD4: &str = include_str!(concat!(env!("BOOK"), "/kernels/vector_add4.cu"));
+
+/// `kernels/intensity.cu`
+pub const INTENSITY: &str = include_str!(concat!(env!("BOOK"), "/kernels/intensity.cu"));
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn no_raw_samples_are_embedded() {
+        assert!(super::RECORDINGS.iter().any(|(name, _)| *name == "race"));
+        for (name, text) in super::RECORDINGS {
+            assert!(!text.contains("\"samples\""), "{name}");
+        }
+    }
+}

@@ -1,0 +1,94 @@
+//! The command's pictures of a launch, as letters for the page to draw.
+
+use std::collections::BTreeMap;
+
+use first_kernel_sim::{Launch, Outcome, Target};
+use first_kernel_views::launch::{self as views, Grid};
+use first_kernel_views::touches::Touch;
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use first_kernel_runner::buffer::Buffer;
+use first_kernel_runner::picture;
+use first_kernel_runner::plan::Step;
+
+const MOST_STEPS: usize = 64;
+const LONGEST_SIDE: u32 = 256;
+
+#[derive(Clone, Copy, Deserialize)]
+pub struct Size {
+    threads: u32,
+    elements: u32,
+}
+
+/// A `Picture`.
+pub fn describe(
+    step: &Step,
+    launch: Launch,
+    outcome: &Outcome,
+    buffers: &[Buffer],
+    size: Option<Size>,
+) -> Value {
+    let size = size.map_or(views::Size::default(), |size| views::Size {
+        threads: size.threads.clamp(2, LONGEST_SIDE),
+        elements: size.elements.clamp(2, LONGEST_SIDE).into(),
+    });
+    let (drawn, mut remarks) = picture::choose(step, launch, outcome, buffers);
+    let focus = views::culprits(outcome, &launch);
+    let grids = views::grids(outcome, launch, drawn, focus, size);
+    let mut steps = views::steps(outcome, &launch, &grids, MOST_STEPS + 1);
+    if steps.len() > MOST_STEPS {
+        steps.truncate(MOST_STEPS);
+        remarks.push(format!("Only the first {MOST_STEPS} steps can be shown one by one."));
+    }
+
+    let mut described = Vec::new();
+    for (place, grid) in grids.iter().enumerate() {
+        let by_step = steps.iter().map(|step| marks(grid, &step.cells[place]));
+        described.push(describe_grid(grid, by_step.collect()));
+    }
+    let map = views::thread_map(outcome, &launch, focus).map(|map| {
+        json!({
+            "title": map.title,
+            "left": map.corner[0],
+            "top": map.corner[1],
+            "blockWidth": launch.block[0],
+            "blockHeight": launch.block[1],
+            "rows": Vec::from_iter(map.text.lines()),
+        })
+    });
+    let lines: Vec<Value> = steps.iter().map(|step| json!({ "lines": step.lines })).collect();
+    json!({ "grids": described, "steps": lines, "map": map, "remarks": remarks })
+}
+
+fn describe_grid(grid: &Grid, steps: Vec<Vec<String>>) -> Value {
+    let Grid { buffer, touches, window, summary } = grid;
+    let mut rows = Vec::new();
+    for &number in &window.threads {
+        let [block, thread] = touches.coordinates(number);
+        rows.push(json!({ "number": number, "block": block, "thread": thread }));
+    }
+    let mut unwritten = window.elements.clone();
+    unwritten.retain(|&element| touches.is_unwritten(element));
+    json!({
+        "name": buffer.name,
+        "isShared": matches!(buffer.target, Target::Shared(_)),
+        "len": buffer.len,
+        "summary": summary,
+        "isWhole": window.is_whole,
+        "rows": rows,
+        "columns": window.elements,
+        "unwritten": unwritten,
+        "marks": marks(grid, &touches.cells),
+        "steps": steps,
+    })
+}
+
+fn marks(grid: &Grid, cells: &BTreeMap<(u32, i64), Touch>) -> Vec<String> {
+    let mut rows = Vec::new();
+    for &thread in &grid.window.threads {
+        let letter = |&element| cells.get(&(thread, element)).map_or('.', |touch| touch.letter());
+        rows.push(grid.window.elements.iter().map(letter).collect());
+    }
+    rows
+}
