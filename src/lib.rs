@@ -37,10 +37,3 @@ pub use first_kernel_sim as simulator;
 #[doc(inline)]
 pub use first_kernel_transfers as transfers;
 pub use first_kernel_views::plot;
-
-/// What copies of the `report` example import. No stable API, and nothing here uses it.
-#[doc(hidden)]
-pub mod internal {
-    pub use first_kernel_lessons::recording;
-    pub use first_kernel_views::escape_html;
-}

@@ -11,6 +11,11 @@ const GUARD: &str = "if (i >= n) return;";
 #[test]
 #[ignore = "needs NVRTC, and builds a second workspace"]
 fn a_copy_of_the_starter_tests_its_kernel_on_the_simulator() {
+    // The simulator, which another test may have loaded, would pass for a driver.
+    common::alone(test_a_copy);
+}
+
+fn test_a_copy() {
     first_kernel_nvrtc::install(&tools::NVRTC).unwrap();
     let folder = tempfile::Builder::new().prefix("my project ").tempdir().unwrap();
     let project = folder.path();

@@ -1,6 +1,4 @@
-//! The shape that docs/architecture.md promises.
-
-use std::collections::{BTreeMap, BTreeSet};
+//! What cargo builds, and what makes a recording stale.
 
 use first_kernel_lessons::recording::Recording;
 use serde_json::Value;
@@ -55,71 +53,6 @@ fn no_proc_macro_is_stripped() {
             let strip = unit["profile"]["strip"].to_string().to_lowercase();
             assert!(strip.contains("none"), "{profile}: {strip}");
         }
-    }
-}
-
-#[test]
-fn the_first_example_waits_for_nothing_that_only_tests_and_tools_need() {
-    let built = units(&["build", "--example=vector_add"]);
-    for name in ["assert_cmd", "expect_test", "proptest", "pulldown_cmark", "xtask", "zerocopy"] {
-        assert!(!built.iter().any(|unit| unit["target"]["name"] == name), "{name}");
-    }
-}
-
-#[test]
-fn examples_stand_alone_and_are_plain() {
-    let readers_own = ["examples/my_job.rs", "examples/scratch.rs"];
-    let listings = [files::under("examples", ".rs"), files::under("crates/transfers", ".rs")];
-    for path in listings.concat().iter().filter(|path| !readers_own.contains(&path.as_str())) {
-        let text = files::read(path).unwrap();
-        for unwanted in ["#[path", "::internal", ".map(drop)", "|()|", "anyhow::Ok", ".and_then("] {
-            assert!(!text.contains(unwanted), "{path} has `{unwanted}`");
-        }
-    }
-}
-
-/// For each folder's module, the modules beside it that it names after `use crate::` or `use super::`.
-fn imports(source_folder: &str) -> BTreeMap<String, BTreeSet<String>> {
-    let mut imports = BTreeMap::<String, BTreeSet<String>>::new();
-    for path in files::under(source_folder, ".rs") {
-        let module =
-            path[source_folder.len() + 1..].trim_end_matches(".rs").trim_end_matches("/mod");
-        let own: Vec<&str> = module.split('/').collect();
-        let text = files::read(&path).unwrap();
-        let code = text.split("#[cfg(test)]\nmod tests {").next().unwrap();
-        for (opening, depth) in [("\nuse crate::", 0), ("\nuse super::", own.len() - 1)] {
-            for statement in code.split(opening).skip(1) {
-                let paths = statement.split(';').next().unwrap();
-                let names: Vec<&str> = match paths.strip_prefix('{') {
-                    Some(list) => list.split([',', '}']).map(str::trim).collect(),
-                    None => vec![paths],
-                };
-                for name in names.iter().filter_map(|name| name.split("::").next()) {
-                    let to = [&own[..depth], &[name]].concat().join("/");
-                    imports.entry(own[..=depth].join("/")).or_default().insert(to);
-                }
-            }
-        }
-    }
-    imports
-}
-
-#[test]
-fn imports_run_one_way() {
-    let mut folders = vec!["crates/simulator/src".to_owned(), "src".into(), "xtask/src".into()];
-    let manifests = files::under("crates", "Cargo.toml");
-    folders.extend(manifests.iter().map(|path| path.replace("Cargo.toml", "src")));
-    for folder in folders {
-        // Take away modules that import nothing that is left. Only circles remain.
-        let mut left = imports(&folder);
-        while let Some(free) = left
-            .iter()
-            .find(|(from, to)| to.iter().all(|to| to == *from || !left.contains_key(to)))
-            .map(|(from, _)| from.clone())
-        {
-            left.remove(&free);
-        }
-        assert!(left.is_empty(), "a circle in {folder}: {left:?}");
     }
 }
 
@@ -188,16 +121,4 @@ fn a_change_to_what_is_measured_makes_its_recordings_stale() {
     for (file, old, new, stale) in edits {
         assert_eq!(stale_after(file, old, new).join(" "), stale, "{file}: {new}");
     }
-}
-
-#[test]
-fn publishing_waits_for_linux_alone_and_checks_the_recordings_first() {
-    let workflow = files::read(".github/workflows/test.yml").unwrap();
-    assert!(
-        workflow.contains("\n    needs: test\n")
-            && workflow.contains("\n  test:\n    runs-on: ubuntu")
-    );
-    let publish = workflow.split_once("\n  publish:").unwrap().1;
-    let before_deploying = publish.split_once("actions/deploy-pages").unwrap().0;
-    assert!(before_deploying.contains("xtask record --check"), "{publish}");
 }

@@ -3,8 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
+use first_kernel_compilation::Header;
 use first_kernel_cuda_source::lexer::included;
-use first_kernel_rustc::Sources;
+use first_kernel_rustc::modules_of;
 
 use crate::source;
 
@@ -24,17 +25,12 @@ impl File {
         Ok(Self { name, text, path: path.into() })
     }
 
-    /// Its name as a module.
-    pub fn stem(&self) -> &str {
-        self.path.file_stem().and_then(|stem| stem.to_str()).unwrap_or_default()
-    }
-
     pub fn is_rust(&self) -> bool {
         source::is_rust(&self.path)
     }
 
     /// Those that it includes, and those that they include. The compiler reports any that is missing.
-    pub fn headers(&self) -> Result<Vec<File>> {
+    pub fn headers(&self) -> Result<Vec<Header>> {
         let mut headers: Vec<File> = Vec::new();
         let mut unread = self.included_paths();
         while let Some(path) = unread.pop() {
@@ -55,14 +51,14 @@ impl File {
             unread.extend(header.included_paths());
             headers.push(header);
         }
-        Ok(headers)
+        Ok(headers.into_iter().map(|File { name, text, .. }| Header { name, text }).collect())
     }
 
     fn included_paths(&self) -> Vec<PathBuf> {
         let folder = self.path.parent().unwrap_or(Path::new(""));
         let mut paths = Vec::new();
         if self.is_rust() {
-            let modules = Sources::modules_of(&self.text);
+            let modules = modules_of(&self.text);
             paths.extend(modules.iter().map(|name| folder.join(format!("{name}.rs"))));
         } else {
             for line in self.text.lines().filter(|line| line.contains('"')) {

@@ -1,27 +1,22 @@
-//! `first-kernel run`: a kernel's file, run from its own `// launch:` comments.
-//!
-//! The text becomes a `description`, which the kernel's `signature` turns into a `plan`. A `session`
-//! runs that, and fills in a `report`. Only this file, `files`, `compile`, `session`, `driver`,
-//! `capture` and `budget` use cudarc, the disk or the environment. `crates/page` mounts the others.
+//! `first-kernel run`: gives the runner a file from the disk, a compiler and any GPU.
 
-mod budget;
 mod capture;
-mod compile;
-mod driver;
 mod files;
-mod session;
-mod variables;
+mod gpu;
 
-use std::path::{Path, PathBuf};
+use std::convert::Infallible;
+use std::path::PathBuf;
 
 use anyhow::Result;
-use first_kernel_sim::driver::is_profile_asked_for;
+use first_kernel_compilation::{Diagnostic, Request, Severity};
+use first_kernel_host::compile_for_device;
+use first_kernel_runner::report::{Refusal, Report, Verdict};
+use first_kernel_runner::{Gpu, Settings, text};
+use first_kernel_sim::driver::{
+    budget_from_environment, how_to_raise_budget, is_profile_asked_for,
+};
 
 use files::File;
-use first_kernel_runner::advice::Adviser;
-use first_kernel_runner::prepare::{compile_for, make_plan};
-use first_kernel_runner::report::{Refusal, Report, Verdict};
-use first_kernel_runner::{description, prepare, signature, text};
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -40,11 +35,15 @@ pub struct Options {
 
 /// Returns whether no mistake was found. An error means that it cannot tell.
 pub fn run(options: &Options) -> Result<bool> {
-    let mut report = Report::new(options.file.display().to_string());
-    report.wants_profile = options.profile || is_profile_asked_for().map_err(anyhow::Error::msg)?;
-    if let Err(refusal) = run_file(&options.file, &options.kernels, &mut report) {
-        report.verdict = refusal.verdict;
-        report.error = Some(refusal.message);
+    let report = run_file(options).unwrap_or_else(|error| {
+        let mut report = Report::new(options.file.display().to_string());
+        report.refuse(Refusal::cannot_tell(format!("{error:#}")));
+        report
+    });
+    if report.diagnostics.iter().all(|one| one.severity == Severity::Warning)
+        && !report.diagnostics.is_empty()
+    {
+        eprintln!("{}", Diagnostic::join(&report.diagnostics));
     }
     if options.json {
         println!("{}", serde_json::to_string(&report)?);
@@ -65,29 +64,26 @@ pub fn run(options: &Options) -> Result<bool> {
     }
 }
 
-fn run_file(path: &Path, kernels: &[String], report: &mut Report) -> Result<(), Refusal> {
-    let unreadable = |error| Refusal::cannot_tell(format!("{error:#}"));
-    let file = File::read(path).map_err(unreadable)?;
-    let headers = file.headers().map_err(unreadable)?;
-    let lines = description::lines(&file.text);
-    let lines = description::only(lines, kernels).map_err(Refusal::cannot_tell)?;
-    prepare::check_count(&file.name, &lines)?;
-    // A type or a kernel may be defined in any of the files.
-    let texts: Vec<&str> = headers.iter().chain([&file]).map(|one| one.text.as_str()).collect();
-    let code = texts.join("\n");
+fn run_file(options: &Options) -> Result<Report> {
+    let budget = budget_from_environment().map_err(anyhow::Error::msg)?;
+    let settings = Settings {
+        kernels: options.kernels.clone(),
+        budget,
+        larger_budget: how_to_raise_budget(budget),
+        wants_profile: options.profile || is_profile_asked_for().map_err(anyhow::Error::msg)?,
+        grid_size: None,
+    };
+    let file = File::read(&options.file)?;
+    let headers = file.headers()?;
+    let request = Request { headers: &headers, ..Request::new(&file.name, &file.text) };
 
     // The device comes first, because the compiler aims at it.
-    let ctx = first_kernel::open().map_err(Refusal::cannot_tell)?;
-    let device = ctx.name().map_err(first_kernel::Error::from).map_err(Refusal::cannot_tell)?;
-    report.device = Some(device);
-    let compile = |instances: &[String]| compile::compile(&ctx, &file, &headers, instances);
-    let (program, bad_instance) = compile_for(&lines, &code, compile)?;
-
-    let signatures = signature::all(&program.module, &program.instances, &code);
-    let adviser = Adviser { file: &file.name, source: &file.text, signatures: &signatures };
-    if let Some(refusal) = bad_instance {
-        return Err(adviser.about_instances(refusal));
-    }
-    let plan = make_plan(&lines, &code, &signatures, &adviser)?;
-    session::run(&ctx, program.ptx.clone(), &program.module, &plan, report)
+    let ctx = first_kernel::open()?;
+    let mut compile =
+        |request: &Request| Ok::<_, Infallible>(compile_for_device(&ctx, request, file.is_rust()));
+    let mut card = (!first_kernel::is_simulator(&ctx)).then(|| gpu::Card::new(&ctx));
+    let gpu = card.as_mut().map(|card| card as &mut dyn Gpu);
+    let Ok(mut report) = first_kernel_runner::run(&request, &mut compile, gpu, &settings);
+    report.set_device(ctx.name().map_err(first_kernel::Error::from)?);
+    Ok(report)
 }

@@ -32,6 +32,7 @@ pub fn sources() -> Vec<(String, String)> {
             sources.push((path, text));
         }
     }
+    assert!(!sources.is_empty(), "KERNEL={word} is in no file's path");
     sources
 }
 
@@ -43,7 +44,10 @@ pub fn assert_no_differences(
     sources: &[(String, String)],
     differences: impl Fn(&str, &str) -> Vec<String> + Sync,
 ) {
-    assert!(!sources.is_empty() || std::env::var("KERNEL").is_ok());
+    if sources.is_empty() {
+        assert!(std::env::var("KERNEL").is_ok());
+        return common::say_skipped("the files that KERNEL names belong to the other comparison");
+    }
     let failure = |(path, source): &(String, String)| {
         let differences = differences(path, source);
         (!differences.is_empty()).then(|| format!("== {path}\n{}", differences.join("\n")))

@@ -4,7 +4,7 @@ use first_kernel_clang::{Answer, Step, compile};
 use first_kernel_compilation::{Error, Request};
 use first_kernel_sim::Module;
 
-use crate::clang;
+use super::node;
 
 const SOURCE: &str = include_str!("kernels/structs.cu");
 const ROUNDS: usize = 1500;
@@ -59,7 +59,7 @@ fn damage(text: &str, random: &mut fastrand::Rng) -> String {
 }
 
 fn with_ir(ir: String) -> Result<Step, Error> {
-    compile(&clang::request("", false), &[Answer { ir, log: String::new() }])
+    compile(&node::request("", false), &[Answer { ir, log: String::new() }])
 }
 
 fn module(code: &str) -> String {
@@ -69,8 +69,8 @@ fn module(code: &str) -> String {
 #[test]
 #[ignore = "needs Node.js"]
 fn ir_that_is_damaged_at_random_never_panics() {
-    let request = clang::request(SOURCE, true);
-    let (_, answers) = clang::compile_with_answers(&request);
+    let request = node::request(SOURCE, true);
+    let (_, answers) = node::compile_with_answers(&request);
     let [first, last] = &answers[..] else { panic!("{}", answers[0].log) };
     let request = Request { source: "", ..request };
     let mut random = fastrand::Rng::with_seed(1);
@@ -133,7 +133,7 @@ fn ir_that_is_built_to_exhaust_is_refused() {
 
 #[test]
 fn a_log_of_nonsense_is_an_error_and_retries_end() {
-    let request = clang::request("__global__ void k() {}\nint main() {}", true);
+    let request = node::request("__global__ void k() {}\nint main() {}", true);
     let failed = |log: &str| Answer { ir: String::new(), log: log.into() };
     for log in
         ["", "note: alone", "é:é:é: error: '", ":::error: ", "In file included from \nerror: x"]

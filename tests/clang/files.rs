@@ -5,8 +5,8 @@ use std::collections::BTreeSet;
 use common::{ROOT, first_kernel};
 use serde_json::Value;
 
-use crate::agreement::{self, difference, difference_in_floats};
-use crate::clang;
+use super::agreement::{self, difference, difference_in_floats};
+use super::node;
 
 /// What makes a file "not available in the page", and the words that the refusal has.
 const NOT_AVAILABLE: [(&str, &str); 5] = [
@@ -53,7 +53,7 @@ pub fn refusal(source: &str) -> Option<&'static str> {
 }
 
 fn differences(path: &str, source: &str) -> Vec<String> {
-    let page = clang::run_in_page(path, source);
+    let page = node::run_in_page(path, source);
     if let Some(words) = refusal(source) {
         let is_refused = page["type"] == "not-available" && page["line"].is_number();
         let has_words = page["reason"].as_str().is_some_and(|reason| reason.contains(words));
@@ -110,8 +110,7 @@ fn differences_in_launch(nvrtc: &Value, page: &Value) -> Vec<String> {
             list(&launch[key]).iter().map(|one| one["message"].as_str().unwrap().into()).collect()
         };
         let (nvrtc, page) = (messages(nvrtc).join("\n"), messages(page).join("\n"));
-        // The command's variables may last only in a driver, whose reports go to standard error.
-        if gist(&nvrtc) != gist(&page) && !nvrtc.contains("CUDA_ERROR") {
+        if gist(&nvrtc) != gist(&page) {
             found.push(format!("NVRTC's {key}:\n{nvrtc}\nthe page's:\n{page}"));
         }
     }
@@ -142,7 +141,11 @@ fn difference_in_buffer(nvrtc: &Value, page: &Value) -> Option<String> {
         let number = |value: &Value| value.as_f64().or_else(|| value.as_str()?.parse().ok());
         list(&buffer["values"]).iter().map(|value| number(value).unwrap_or(f64::NAN)).collect()
     };
-    difference_in_floats(name, &numbers(nvrtc), &numbers(page))
+    let listed = numbers(nvrtc);
+    if page["len"].as_u64().unwrap() * page["fields"].as_u64().unwrap() > listed.len() as u64 {
+        return Some(format!("{name} differs, and is too long to compare number by number"));
+    }
+    difference_in_floats(name, &listed, &numbers(page))
 }
 
 fn differences_in_profile(nvrtc: &Value, page: &Value, is_the_books: bool) -> Vec<String> {

@@ -6,9 +6,9 @@ use first_kernel_compilation::{Error, Header, Request};
 use first_kernel_sim::{Arg, Finding, FindingKind, Kernel, Launch, Module, Outcome, ParameterKind};
 use xtask::files;
 
-use crate::agreement::{self, difference, difference_in_floats};
-use crate::clang;
-use crate::files::{needs_the_command, refusal};
+use super::agreement::{self, difference, difference_in_floats};
+use super::files::{needs_the_command, refusal};
+use super::node;
 
 const HEADERS: &str = "tests/run/kernels/headers/";
 
@@ -38,7 +38,7 @@ fn differences(path: &str, source: &str, optimise: bool) -> Vec<String> {
     if !optimise {
         compiler = compiler.option("-G");
     }
-    let page = clang::compiled(&Request { headers: &headers, ..clang::request(source, optimise) });
+    let page = node::compiled(&Request { headers: &headers, ..node::request(source, optimise) });
     let (nvrtc, page) = match (compiler.compile("k.cu", source), page) {
         (Ok(nvrtc), Ok(page)) => (nvrtc.ptx().to_src(), page.ptx),
         (Err(_), Err(Error::Source { .. })) => return Vec::new(),

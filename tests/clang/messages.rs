@@ -4,7 +4,7 @@ use first_kernel_compilation::{Error, Request, Severity};
 use first_kernel_sim::{Arg, Launch, Module};
 use rayon::prelude::*;
 
-use crate::clang::{compiled, request};
+use super::node::{compiled, request};
 
 fn kernel(body: &str) -> String {
     format!("__global__ void k(float* out) {{\n    {body}\n}}\n")

@@ -2,7 +2,7 @@
 
 use first_kernel_sim::{Arg, FindingKind, Launch, Module};
 
-use crate::clang;
+use super::node;
 
 /// Each is the body of a kernel, with the finding that it must get on its own line.
 const CASES: [(&str, Option<FindingKind>); 19] = [
@@ -67,7 +67,7 @@ fn optimising_neither_hides_a_mistake_nor_adds_one() {
         source += &format!("{{ int t = threadIdx.x; {body} }}\n");
     }
     let compiled =
-        clang::compiled(&clang::request(&source, true)).unwrap_or_else(|error| panic!("{error}"));
+        node::compiled(&node::request(&source, true)).unwrap_or_else(|error| panic!("{error}"));
     let module = Module::parse(&compiled.ptx).unwrap();
     let mut failures = Vec::new();
     for (index, (body, expected)) in CASES.iter().enumerate() {
@@ -96,7 +96,7 @@ fn a_load_in_an_arm_of_an_if_keeps_its_line() {
                 v = {no};
             out[t] = v; }}"
         );
-        let ptx = clang::compiled(&clang::request(&source, true)).unwrap().ptx;
+        let ptx = node::compiled(&node::request(&source, true)).unwrap().ptx;
         let mut arguments = [Arg::Buffer(&mut [0; 256]), Arg::Output(&mut [0; 256])];
         let launch = Launch::new([1, 1, 1], [64, 1, 1]);
         let outcome = Module::parse(&ptx).unwrap().run("k", &launch, &mut arguments).unwrap();
@@ -110,7 +110,7 @@ fn a_loop_that_polls_past_the_cache_sees_the_change() {
     let source = "extern \"C\" __global__ void k(int* flag) {
         if (threadIdx.x == 0) while (__ldcv(flag) == 0) {}
         if (threadIdx.x == 32) atomicExch(flag, 1); }";
-    let ptx = clang::compiled(&clang::request(source, true)).unwrap().ptx;
+    let ptx = node::compiled(&node::request(source, true)).unwrap().ptx;
     let launch = Launch::new([1, 1, 1], [64, 1, 1]);
     let outcome = Module::parse(&ptx).unwrap().run("k", &launch, &mut [Arg::Buffer(&mut [0; 4])]);
     let kinds = Vec::from_iter(outcome.unwrap().findings.iter().map(|finding| finding.kind));

@@ -1,12 +1,14 @@
-//! What the test programs share.
+//! What the tests share.
 
 use std::path::{Path, PathBuf};
+use std::process::Stdio;
 use std::sync::{Arc, Once, OnceLock};
 use std::time::Duration;
 
 use assert_cmd::Command;
 use first_kernel::cudarc::driver::{CudaContext, LaunchConfig};
 use first_kernel_compilation::Request;
+use first_kernel_host::device::driver::{Absence, Driver};
 use first_kernel_nvrtc::Nvrtc;
 use first_kernel_tools as tools;
 
@@ -79,6 +81,35 @@ pub fn program(path: PathBuf) -> Command {
         .env("RUST_BACKTRACE", "0")
         .timeout(Duration::from_secs(300));
     command
+}
+
+/// The arguments with which this test program runs one test and no other.
+pub fn only(test: &str) -> [&str; 3] {
+    ["--exact", test, "--include-ignored"]
+}
+
+/// Runs the whole of the calling test in a process of its own.
+pub fn alone(body: impl FnOnce()) {
+    const ALONE: &str = "FIRST_KERNEL_TEST_ALONE";
+    if std::env::var_os(ALONE).is_some() {
+        return body();
+    }
+    // The test harness names each thread after its test.
+    let thread = std::thread::current();
+    let mut child = std::process::Command::new(std::env::current_exe().unwrap());
+    child.args(only(thread.name().unwrap())).env(ALONE, "1").stderr(Stdio::inherit());
+    let output = child.output().unwrap();
+    let text = String::from_utf8_lossy(&output.stdout);
+    assert!(output.status.success() && text.contains(" 1 passed"), "{}\n{text}", output.status);
+}
+
+/// Runs the calling test if the machine has no NVIDIA driver.
+pub fn without_a_driver(body: impl FnOnce()) {
+    // The simulator, which another test may have loaded, would pass for a driver.
+    alone(|| match Driver::find() {
+        Err(Absence::NoDriver) => body(),
+        _ => say_skipped("this test needs a machine with no NVIDIA driver"),
+    });
 }
 
 /// The exit code, and standard output followed by standard error. A crash fails the test.

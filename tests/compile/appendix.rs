@@ -4,7 +4,7 @@ use first_kernel::compile;
 use first_kernel::simulator::{Launch, Module};
 use first_kernel_compilation::Request;
 
-use crate::harness::{compilers, run};
+use super::harness::{compilers, run};
 
 const TOUR: &str = include_str!("appendix/tour.cu");
 

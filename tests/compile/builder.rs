@@ -4,7 +4,7 @@ use common::{assert_has, device};
 use first_kernel::Compiler;
 use first_kernel_compilation::Version;
 
-use crate::harness::{compilers, run};
+use super::harness::{compilers, run};
 
 fn compiler() -> Compiler {
     compilers();
@@ -77,7 +77,7 @@ fn bad_settings_are_named() {
         (compiler().option("-dlto"), "no PTX"),
         (compiler().option("a\0"), "NUL"),
         (compiler().define("1x", 1), "1x"),
-        (compiler().header("a.h", "\0"), "a.h holds a NUL"),
+        (compiler().header("a.h", "\0"), "a.h holds NUL"),
         (compiler().header("a.h", &" ".repeat(2 << 20)), "a.h is over the limit"),
         (compiler().instance("other<3>"), "given to `instance`"),
         (compiler().instance(""), "given to `instance`"),

@@ -4,7 +4,7 @@ use common::assert_has;
 use first_kernel_compilation::{Diagnostic, Request};
 use serde::Deserialize;
 
-use crate::harness::{compilers, run};
+use super::harness::{compilers, run};
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]

@@ -5,7 +5,7 @@ use first_kernel::cudarc::nvrtc::Ptx;
 use first_kernel_compilation::{Diagnostic, Request};
 use serde::Deserialize;
 
-use crate::harness::{compilers, run};
+use super::harness::{compilers, run};
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -58,17 +58,12 @@ fn pasted_kernels_compile_and_are_right() {
 #[test]
 #[ignore = "needs NVRTC"]
 fn cudarcs_own_compiler_is_found_after_open() {
-    // Another test of this program may have loaded NVRTC already, so this one runs again, alone.
-    const ALONE: &str = "FIRST_KERNEL_TEST_ALONE";
-    if std::env::var_os(ALONE).is_none() {
-        compilers();
-        let mut again = common::program(std::env::current_exe().unwrap());
-        again.args(["--ignored", "cudarcs_own_compiler"]).env(ALONE, "1");
-        common::expect(&mut again, true, &["1 passed"]);
-        return;
-    }
-    device();
-    let source = r#"extern "C" __global__ void k(float* out) { *out = 7; }"#;
-    let ptx = first_kernel::cudarc::nvrtc::compile_ptx(source).unwrap();
-    assert_has(&ptx.to_src(), &[".entry k("]);
+    // Another test may have loaded NVRTC already.
+    common::alone(|| {
+        first_kernel_nvrtc::set_up().unwrap();
+        device();
+        let source = r#"extern "C" __global__ void k(float* out) { *out = 7; }"#;
+        let ptx = first_kernel::cudarc::nvrtc::compile_ptx(source).unwrap();
+        assert_has(&ptx.to_src(), &[".entry k("]);
+    });
 }

@@ -4,7 +4,7 @@ use common::{assert_has, device, shape};
 use first_kernel::cudarc::driver::{DeviceRepr, ValidAsZeroBits};
 use first_kernel::{CheckedKernel, Compiler, Error};
 
-use crate::harness::compilers;
+use super::harness::compilers;
 
 const SOURCE: &str = r#"
 struct Item { float weight; int tag; };

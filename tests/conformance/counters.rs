@@ -3,7 +3,7 @@
 use common::{ROOT, built, first_kernel};
 use serde_json::Value;
 
-use crate::{Answers, recorded};
+use super::{Answers, recorded};
 
 const FILES: [&str; 6] = ["patterns", "costs", "transpose", "matmul", "matmul_fast", "sum"];
 

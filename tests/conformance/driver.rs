@@ -3,10 +3,10 @@
 use assert_cmd::Command;
 use first_kernel::cudarc::driver::{DevicePtr, PushKernelArg, result, sys};
 
-use crate::scenarios::{
+use super::scenarios::{
     Outcome, RECORDED, Rig, Scenario, begin, launch, queue_host_function, show, threads,
 };
-use crate::{Answers, recorded};
+use super::{Answers, recorded};
 use common::{assert_has, expect, program};
 
 const SCENARIO: &str = "FIRST_KERNEL_SCENARIO";
@@ -81,14 +81,8 @@ const UNWATCHED: &[Scenario] =
 
 fn child(name: &str) -> Command {
     let mut command = program(std::env::current_exe().unwrap());
-    command.args([
-        "--exact",
-        "driver::the_driver_answers_as_a_gpus_does",
-        "--include-ignored",
-        "--nocapture",
-        "--quiet",
-    ]);
-    command.env(SCENARIO, name);
+    command.args(common::only("conformance::driver::the_driver_answers_as_a_gpus_does"));
+    command.args(["--nocapture", "--quiet"]).env(SCENARIO, name);
     command
 }
 

@@ -4,7 +4,7 @@
 
 use half::{bf16, f16};
 
-use crate::table::{Case, Table, Tolerance};
+use super::table::{Case, Table, Tolerance};
 
 const TYPES: [(&str, &str); 4] =
     [("f16", "h16"), ("f16x2", "h32"), ("bf16", "g16"), ("bf16x2", "g32")];

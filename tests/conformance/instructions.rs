@@ -5,8 +5,8 @@ use first_kernel::cudarc::nvrtc::Ptx;
 use first_kernel::simulator::{Arg, Launch, Module};
 use std::hash::Hasher;
 
-use crate::table::{self, Case, Tolerance};
-use crate::{Answers, halves, recorded};
+use super::table::{self, Case, Tolerance};
+use super::{Answers, halves, recorded};
 use common::{ROOT, device, shape};
 
 const BLOCK: usize = 64;

@@ -5,7 +5,7 @@ use std::process::{Command, Stdio};
 use std::sync::mpsc;
 use std::time::Duration;
 
-use crate::{exercises, read};
+use super::{exercises, read};
 use common::{ROOT, expect, first_kernel, outcome};
 
 fn check_guard(bytes: &[u8], succeeds: bool, phrases: &[&str]) {
@@ -120,16 +120,22 @@ fn watching_judges_each_save() {
 }
 
 #[test]
+#[ignore = "needs NVRTC"]
 fn a_warning_is_shown_once_and_fails_nothing() {
     let folder = tempfile::tempdir().unwrap();
     let file = folder.path().join("round_trip.rs");
-    let warn = "eprintln!(\"warning: as the simulator would\\n\"); let d_a =";
+    let warn = r#"eprintln!("warning: only the reader's own words\n");
+        let same = first_kernel::lab::kernel(job.stream.context(), "extern \"C\" __global__ void same(int* out) { *out = 1; }")?;
+        let mut flag = job.stream.alloc_zeros::<i32>(1)?;
+        unsafe { same.launch_builder(&job.stream).arg(&mut flag).launch(one_thread_each(2, 2)) }?;
+        let d_a ="#;
     let source = read("exercises/solutions/round_trip.rs").replace("let d_a =", warn);
     std::fs::write(&file, source).unwrap();
     let mut check = first_kernel();
     check.current_dir(ROOT).args(["check", "round_trip", "--file"]).arg(&file);
     let text = expect(&mut check, true, &["is solved"]);
-    assert_eq!(text.matches("warning: as the simulator would").count(), 1, "{text}");
+    assert_eq!(text.matches("warning: ").count(), 1, "{text}");
+    common::assert_has(&text, &["warning: two threads store one value"]);
     expect(check.arg("--json"), true, &["\"warnings\": [", "\"solved\": true"]);
 }
 

@@ -1,7 +1,7 @@
 use first_kernel::cudarc::driver::LaunchConfig;
 use first_kernel::lesson::{one_thread_each, random};
 
-use crate::harness::*;
+use super::harness::*;
 use common::shape;
 
 #[test]

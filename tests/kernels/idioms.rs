@@ -1,6 +1,6 @@
 use first_kernel::lesson::one_thread_each;
 
-use crate::harness::*;
+use super::harness::*;
 
 type Expected = fn(i32) -> i32;
 

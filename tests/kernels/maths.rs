@@ -4,7 +4,7 @@ use std::f64::consts::PI;
 
 use first_kernel::lesson::one_thread_each;
 
-use crate::harness::*;
+use super::harness::*;
 
 type Function = (&'static str, fn(f64) -> f64);
 

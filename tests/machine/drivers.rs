@@ -1,13 +1,14 @@
 //! Each way that a driver or NVRTC can be missing or wrong is told apart, and has its fix.
+//!
+//! A real driver's `libcuda.so` would be found past a fake `libcuda.so.1`, so some tests need none.
 
 use std::path::Path;
 
 use assert_cmd::Command;
-use first_kernel_host::device::driver::{Absence, Driver};
 use first_kernel_tools as tools;
 
-use crate::fakes::libraries;
-use common::{example, expect, first_kernel, say_skipped};
+use super::fakes::libraries;
+use common::{example, expect, first_kernel, without_a_driver};
 
 const DRIVER: &str = "libcuda.so.1";
 
@@ -23,15 +24,6 @@ fn doctor(libraries: &(impl AsRef<Path> + ?Sized)) -> Command {
     let mut command = with(first_kernel(), libraries);
     command.arg("doctor");
     command
-}
-
-/// A real driver's `libcuda.so` would be found past a fake `libcuda.so.1`.
-fn has_real_driver() -> bool {
-    let is_there = !matches!(Driver::find(), Err(Absence::NoDriver));
-    if is_there {
-        say_skipped("this test needs a machine with no NVIDIA driver");
-    }
-    is_there
 }
 
 #[test]
@@ -89,7 +81,7 @@ fn a_hidden_gpu_is_told_from_a_missing_one() {
 
 #[test]
 fn no_driver_has_a_fix_for_linux_and_for_wsl() {
-    if !has_real_driver() {
+    without_a_driver(|| {
         expect(
             doctor("").env_remove("WSL_DISTRO_NAME"),
             true,
@@ -105,12 +97,12 @@ fn no_driver_has_a_fix_for_linux_and_for_wsl() {
             false,
             &["toolkit's stub", "every sum is right"],
         );
-    }
+    });
 }
 
 #[test]
 fn a_driver_with_only_its_versioned_name_is_used_and_its_limits_explained() {
-    if !has_real_driver() {
+    without_a_driver(|| {
         let phrases = [
             "Fake GPU, compute capability 8.1",
             "will use the GPU",
@@ -119,17 +111,17 @@ fn a_driver_with_only_its_versioned_name_is_used_and_its_limits_explained() {
             "split the work",
         ];
         expect(&mut doctor(&libraries(&[(DRIVER, "fine")])), false, &phrases);
-    }
+    });
 }
 
 #[test]
 fn a_compiler_newer_than_the_driver_names_both() {
-    if !has_real_driver() {
+    without_a_driver(|| {
         let folder = libraries(&[(DRIVER, "fine"), ("libnvrtc.so.13", "fine")]);
         let phrases =
             ["NVRTC 13.1 is newer than the driver, which supports CUDA 12.2", "setup nvrtc"];
         expect(doctor(&folder).env("FIRST_KERNEL_NVRTC", folder.path()), false, &phrases);
-    }
+    });
 }
 
 #[test]
@@ -150,21 +142,20 @@ fn a_missing_or_broken_compiler_does_not_stop_the_books_kernels() {
 #[test]
 #[ignore = "needs NVRTC 12 and 13"]
 fn a_system_compiler_with_only_its_versioned_name_is_found() {
-    if has_real_driver() {
-        return;
-    }
-    let empty_cache = tempfile::tempdir().unwrap();
-    for (tool, version) in
-        [(tools::NVRTC, "ok      NVRTC      12."), (tools::NVRTC_13, "ok      NVRTC      13.")]
-    {
-        let library = first_kernel_nvrtc::install(&tool).unwrap();
-        let mut command = doctor(library.parent().unwrap());
-        expect(
-            command.env("FIRST_KERNEL_CACHE", empty_cache.path()),
-            true,
-            &[version, library.file_name().unwrap().to_str().unwrap()],
-        );
-    }
+    without_a_driver(|| {
+        let empty_cache = tempfile::tempdir().unwrap();
+        for (tool, version) in
+            [(tools::NVRTC, "ok      NVRTC      12."), (tools::NVRTC_13, "ok      NVRTC      13.")]
+        {
+            let library = first_kernel_nvrtc::install(&tool).unwrap();
+            let mut command = doctor(library.parent().unwrap());
+            expect(
+                command.env("FIRST_KERNEL_CACHE", empty_cache.path()),
+                true,
+                &[version, library.file_name().unwrap().to_str().unwrap()],
+            );
+        }
+    });
 }
 
 #[test]
@@ -180,9 +171,9 @@ fn the_newest_compiler_keeps_away_from_an_unusable_driver() {
 
 #[test]
 fn a_card_that_the_compiler_has_dropped_is_the_compilers_problem() {
-    if !has_real_driver() {
+    without_a_driver(|| {
         let folder = libraries(&[(DRIVER, "old card"), ("libnvrtc.so.13", "fine")]);
         let phrases = ["PROBLEM NVRTC", "whose compute capability is 6.1", "setup nvrtc"];
         expect(doctor(&folder).env("FIRST_KERNEL_NVRTC", folder.path()), false, &phrases);
-    }
+    });
 }

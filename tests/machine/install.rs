@@ -67,7 +67,6 @@ fn installs_from_a_git_url() {
         "crates",
         "tests",
         "src",
-        "simulator",
         "xtask",
         "examples",
         "kernels",

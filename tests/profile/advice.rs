@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 
-use crate::{kinds_of_advice, profile_of, profile_of_source};
+use super::{kinds_of_advice, profile_of, profile_of_source};
 
 /// A kind, a body that has the cost, and the change that the help asks for.
 const CURES: [(&str, &str, [&str; 2]); 8] = [

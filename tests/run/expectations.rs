@@ -1,8 +1,8 @@
-//! A kernel's `// test` comments, which main.rs describes.
+//! A kernel's `// test` comments, which mod.rs describes.
 
 use serde_json::Value;
 
-use crate::remarks::{self, Remark};
+use super::remarks::{self, Remark};
 
 #[derive(Default)]
 pub struct Expectations {

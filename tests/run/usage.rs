@@ -216,6 +216,7 @@ fn what_cannot_be_run_exits_with_2() {
         (outcome(&mut without_nvrtc), "must be compiled"),
         (of_path("missing.cu"), "cannot read missing.cu"),
         (of_path("."), "it is not a file"),
+        (run(Vec::from_iter(SCALE.encode_utf16().flat_map(u16::to_le_bytes))), "saved as UTF-16"),
         (run(vec![b' '; 2 << 20]), "over the limit of 1048576 bytes"),
         (run("// launch: k<<<1, 1>>>()\n".repeat(1001)), "over the limit of 1000 launch lines"),
     ];

@@ -5,7 +5,7 @@ use first_kernel::{compile_rust, compile_rust_with_modules};
 use rayon::prelude::*;
 use xtask::files;
 
-use crate::{first_kernel, run_file, run_in};
+use super::{first_kernel, run_file, run_in};
 
 fn addition() -> String {
     files::read("kernels/rust/add.rs").unwrap() + "// Edited.\n"
@@ -94,15 +94,15 @@ fn a_modules_line_is_named_in_its_own_file() {
 #[test]
 #[ignore = "needs rust-src"]
 fn what_cannot_be_run_is_refused_in_rusts_words() {
-    let unordered = addition() + "#[derive(Clone, Copy)] struct Pair { _a: u8, _b: f32 }";
+    let with_enum = addition() + "#[derive(Clone, Copy)] enum Shape { _Dot, _Line(f32) }";
     let with_parameter = |parameter, argument| {
-        let source = unordered.replacen("(a: &", &format!("({parameter}, a: &"), 1);
+        let source = with_enum.replacen("(a: &", &format!("({parameter}, a: &"), 1);
         source.replacen(">>>(", &format!(">>>({argument}, "), 1)
     };
     let aliased = addition().replacen("counting(10), output(10)", "x = counting(10), x", 1);
     let cases = [
-        (with_parameter("_pairs: &[Pair]", "zeros(4)"), "`#[repr(C)]`"),
-        (with_parameter("_pair: Pair", "{1, 2}"), "`#[repr(C)]`"),
+        (with_parameter("_shapes: &[Shape]", "zeros(4)"), "anything but plain numbers"),
+        (with_parameter("_shape: Shape", "{1, 2}"), "anything but plain numbers"),
         (aliased, "cannot be both `b: &[f32]` and `out: Output<f32>`"),
         (addition().replacen("+ b[i]", "+ (b[i] as u128 / 3) as f32", 1), "go through 64 bits"),
     ];
@@ -116,9 +116,44 @@ fn what_cannot_be_run_is_refused_in_rusts_words() {
 }
 
 #[test]
+#[ignore = "needs rust-src"]
+fn a_type_has_the_layout_that_rustc_gave_it() {
+    let source = "// launch: k<<<1, 1>>>([1, 2.5, 3], {4, 5}, zeros(1), output(1))
+        use core::sync::atomic::{AtomicU32, Ordering::Relaxed};
+        use first_kernel_device::*;
+        #[derive(Clone, Copy)] struct Reordered { a: u8, b: f32, c: u8 }
+        type Counter = AtomicU32;
+        #[kernel] fn k(all: &[Reordered], pair: [u16; 1 + 1], counts: &[Counter], mut out: Output<f32>) {
+            counts[0].fetch_add(u32::from(pair[0] * pair[1]), Relaxed);
+            *out.mine().unwrap() = f32::from(all[0].a) * 100.0 + all[0].b * 10.0 + f32::from(all[0].c);
+        }";
+    let (code, text) = run_file(source, &[]);
+    assert_eq!(code, 0, "{text}");
+    assert_has(&text, &["1 × Counter, from 20 to 20", "sum 128.0"]);
+
+    let module =
+        first_kernel_sim::Module::parse(&compile_rust("k.rs", source).unwrap().to_src()).unwrap();
+    let is_written = |one: &first_kernel_sim::Parameter| {
+        one.declared.as_ref().unwrap().rust.as_ref().unwrap().is_written
+    };
+    let written = Vec::from_iter(module.kernels()[0].parameters.iter().map(is_written));
+    assert_eq!(written, [false, false, true, true]);
+}
+
+#[test]
+#[ignore = "needs rust-src"]
+fn a_toolchain_file_in_the_temporary_folder_is_not_obeyed() {
+    let temporary = tempfile::tempdir().unwrap();
+    std::fs::write(temporary.path().join("rust-toolchain.toml"), "not TOML").unwrap();
+    let mut doctor = first_kernel();
+    doctor.arg("doctor").env("TMPDIR", temporary.path()).env_remove("RUSTUP_TOOLCHAIN");
+    expect(&mut doctor, true, &["builds Rust kernels"]);
+}
+
+#[test]
 fn modules_are_found_however_they_are_laid_out() {
     let source = "mod a; pub mod b;\n// mod c;\n#[allow(unused)] mod d; // mod e;\nmod f {}";
-    assert_eq!(first_kernel_rustc::Sources::modules_of(source), ["a", "b", "d"]);
+    assert_eq!(first_kernel_rustc::modules_of(source), ["a", "b", "d"]);
 }
 
 #[test]

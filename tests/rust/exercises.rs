@@ -5,7 +5,7 @@ use rayon::prelude::*;
 use serde_json::Value;
 use xtask::files;
 
-use crate::first_kernel;
+use super::first_kernel;
 
 fn marks(folder: &str) -> Vec<Value> {
     let (_, text) = outcome(first_kernel().args(["check", "--rust", "--json", "--folder", folder]));

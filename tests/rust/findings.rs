@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use serde_json::Value;
 use xtask::{files, rust_ptx};
 
-use crate::{first_kernel, run_file};
+use super::{first_kernel, run_file};
 
 /// Names the folder of a second Rust, which holds `bin/rustc` and `bin/cargo`. `.ci/run` sets it.
 const OTHER_RUST: &str = "FIRST_KERNEL_OTHER_RUST";

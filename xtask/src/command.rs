@@ -4,6 +4,7 @@ use std::io::Read;
 use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result, ensure};
+use cargo_metadata::{Artifact, Message};
 
 use crate::files;
 
@@ -141,16 +142,23 @@ impl Printed {
 
 /// Builds an example, or else the `first-kernel` command, and returns the program's path.
 pub fn build(example: Option<&str>, is_release: bool) -> Result<String> {
-    let mut build = cargo(&["build", "--quiet", "--message-format=json-render-diagnostics"]);
+    let mut build = cargo(&["build", "--quiet"]);
     build.args(example.map_or(["--bin", "first-kernel"], |example| ["--example", example]));
-    build.args(is_release.then_some("--release")).stderr(Stdio::inherit());
-    let messages = stdout(&mut build).with_context(|| format!("`{}` failed", describe(&build)))?;
-    let program = |line| {
-        Some(
-            serde_json::from_str::<serde_json::Value>(line).ok()?["executable"]
-                .as_str()?
-                .to_owned(),
-        )
-    };
-    messages.lines().rev().find_map(program).context("cargo built no program")
+    build.args(is_release.then_some("--release"));
+    let program = artifacts(build, &[])?.into_iter().rev().find_map(|built| built.executable);
+    Ok(program.context("cargo built no program")?.into())
+}
+
+/// Runs a cargo command that builds, and returns what it built.
+pub fn artifacts(mut cargo: Command, rustc_options: &[String]) -> Result<Vec<Artifact>> {
+    cargo.args(["--message-format=json-render-diagnostics", "--"]).args(rustc_options);
+    let messages = stdout(cargo.stderr(Stdio::inherit()));
+    let messages = messages.with_context(|| format!("`{}` failed", describe(&cargo)))?;
+    let mut artifacts = Vec::new();
+    for message in Message::parse_stream(messages.as_bytes()) {
+        if let Message::CompilerArtifact(artifact) = message? {
+            artifacts.push(artifact);
+        }
+    }
+    Ok(artifacts)
 }

@@ -17,7 +17,6 @@ pub mod record;
 pub mod recordings;
 pub mod rust_ptx;
 pub mod setup;
-pub mod simulator_speed;
 pub mod sources;
 pub mod test;
 pub mod traces;

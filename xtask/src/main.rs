@@ -54,10 +54,8 @@ enum Task {
     },
     /// On a GPU: measure the examples beside the peers in benches/
     Bench,
-    /// Time the first example from an empty build folder, beside the first release
+    /// Time the first example from an empty build folder
     FirstResult,
-    /// Time the simulator beside the first release's
-    SimulatorSpeed,
     /// Weigh and time the live book in headless Chromium
     LiveSpeed,
     /// Install Jupyter and evcxr, and build the notebooks' crate
@@ -101,7 +99,7 @@ fn main() -> Result<()> {
         Task::Record { all, names, .. } => record::run(all, &names),
         Task::Bench => bench::run(),
         Task::FirstResult => xtask::first_result::run(),
-        Task::SimulatorSpeed => xtask::simulator_speed::run(),
+
         Task::BuildAhead => xtask::jupyter::BuildAhead::prepare()?.run(),
         Task::NotebookKernel { builds, evcxr, connection_file } => {
             builds::run_kernel(&Builds { folder: builds }, &evcxr, &connection_file)

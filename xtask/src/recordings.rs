@@ -4,7 +4,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, ensure};
 use first_kernel_host::device::driver::Driver;
-use first_kernel_lessons::recording::{FORMAT, Recording, Row};
+use first_kernel_lessons::recording::{Recording, Row};
 
 use crate::command::{self, Printed};
 use crate::files;
@@ -68,7 +68,6 @@ pub fn save(name: &str, recording: Recording) -> Result<()> {
         "--id=0",
     ]));
     let stamped = Recording {
-        format: FORMAT,
         card: driver.cards[0].name.clone(),
         driver: release.unwrap_or_else(|| format!("for CUDA {}", driver.version)),
         cpu: format!("{} CPU cores", std::thread::available_parallelism()?),

@@ -4,9 +4,12 @@
 //! when its source, the device crate, the flags or the finishing has changed.
 
 use anyhow::Result;
-use first_kernel_rustc::{Sources, Toolchain, fingerprint};
+use first_kernel_compilation::{Header, Request};
+use first_kernel_rustc::{Toolchain, fingerprint, modules_of, shipped_ending};
 
 use crate::{files, setup};
+
+const FINISHING: [&str; 2] = ["crates/rustc/src/finish", "crates/rustc/src/signatures.rs"];
 
 /// The files in `kernels/rust` that are no mere modules.
 pub fn kernels() -> Result<Vec<String>> {
@@ -23,21 +26,20 @@ pub fn kernels() -> Result<Vec<String>> {
 pub fn current(kernel: &str) -> Result<String> {
     let source = files::read(kernel)?;
     let mut modules = Vec::new();
-    for name in Sources::modules_of(&source) {
-        modules.push((name, files::read(&files::resolve(kernel, &format!("{name}.rs")))?));
+    for module in modules_of(&source) {
+        let name = files::resolve(kernel, &format!("{module}.rs"));
+        modules.push(Header { text: files::read(&name)?, name });
     }
-    let modules = Vec::from_iter(modules.iter().map(|(name, text)| (*name, text.as_str())));
-    let sources = Sources::new(kernel, &source, &modules)?;
-
-    let finishing = files::hash(&files::under("crates/rustc/src/finish", ".rs"))?;
+    let request = Request { headers: &modules, ..Request::new(kernel, &source) };
+    let finishing = files::hash(&FINISHING.map(|place| files::under(place, ".rs")).concat())?;
     let recipe = format!("//@recipe {} {}\n", fingerprint(), &finishing[..16]);
-    let ending = recipe + &sources.shipped_ending();
+    let ending = recipe + &shipped_ending(&request);
     let old = files::read(&files::ptx_of(kernel)).unwrap_or_default();
     if old.ends_with(&ending) {
         return Ok(old);
     }
     setup::rust()?;
-    let new = Toolchain::find()?.compile(&sources)?.ptx;
+    let new = Toolchain::find()?.compile_for_shipping(&request)?.ptx;
     Ok(with_the_names_of(&old, new) + &ending)
 }
 

@@ -52,10 +52,11 @@ impl Given {
         use ParameterKind::*;
         let same_kind = self.kind == parameter.kind
             || parameter.kind == PointerOrInteger && matches!(self.kind, Pointer | Integer);
-        let same_elements = match (self.kind, element_type(parameter), family(self.type_name)) {
-            (Pointer, Some(wanted), Some(given)) => family(wanted) == Some(given),
-            _ => true,
-        };
+        let same_elements =
+            match (self.kind, element_type(parameter).and_then(family), family(self.type_name)) {
+                (Pointer, Some(wanted), Some(given)) => wanted == given,
+                _ => true,
+            };
         same_kind && same_elements && self.bytes.len() == parameter.bytes
     }
 }

@@ -19,7 +19,6 @@ use first_kernel_sim::{self as sim, ParameterKind};
 pub use argument::Argument;
 use argument::{Given, rust_type, wanted};
 use first_kernel_host::Error;
-use first_kernel_nvrtc::{Pointee, pointees};
 
 const USUAL_SHARED: u32 = 48 << 10;
 
@@ -38,8 +37,6 @@ pub struct CheckedKernel {
     function: CudaFunction,
     module: sim::Module,
     signature: sim::Kernel,
-    /// What each parameter points to, as far as the PTX says.
-    pointees: Vec<Pointee>,
     /// The shared memory that the card will grant a block on request, and what it has granted.
     shared_on_request: u32,
     shared_granted: Arc<AtomicU32>,
@@ -66,12 +63,12 @@ impl CheckedKernel {
             .map_err(|_| Error::Launch("a checked launch needs PTX text".into()))?;
         let module = sim::Module::parse(&text)?;
         let signature = module.kernel(name)?.clone();
-        let pointees = pointees(&text, &signature.name);
+
         let function = ctx.load_module(ptx)?.load_function(name)?;
         let shared_on_request =
             ctx.attribute(CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN)? as u32;
         let shared_granted = Arc::new(AtomicU32::new(USUAL_SHARED));
-        Ok(Self { function, module, signature, pointees, shared_on_request, shared_granted })
+        Ok(Self { function, module, signature, shared_on_request, shared_granted })
     }
 
     /// Lets launches give this kernel up to `bytes` of `shared_mem_bytes`. CUDA stops at 48 KiB a
@@ -177,9 +174,7 @@ impl<'a> CheckedLaunch<'a> {
                     "argument {number} of `{name}` is {wanted}, but got {given}{help}"
                 )));
             }
-            let pointee = self.kernel.pointees.get(index).copied().unwrap_or_default();
-            let pointee = slices::pointee(parameter).unwrap_or(pointee);
-            let problem = elements::mismatch(parameter, pointee, given);
+            let problem = elements::mismatch(parameter, given);
             if let Some(problem) = problem.or_else(|| slices::mismatch(parameter, given)) {
                 let number = index + 1;
                 return Err(Error::Launch(format!("argument {number} of `{name}` {problem}")));

@@ -3,12 +3,6 @@
 use first_kernel_sim::{Kernel, Parameter, ParameterKind};
 
 use crate::argument::Given;
-use first_kernel_nvrtc::Pointee;
-
-pub fn pointee(parameter: &Parameter) -> Option<Pointee> {
-    let is_struct = parameter.declared.as_ref()?.number.is_none();
-    Some(Pointee { bytes: parameter.slice_element_bytes()?, is_struct })
-}
 
 /// What is wrong, to follow "argument 1 of `k`".
 pub fn mismatch(parameter: &Parameter, given: &Given) -> Option<String> {

@@ -9,17 +9,22 @@ mod error;
 mod front;
 mod llvm;
 mod ptx;
+mod shield;
+#[cfg(test)]
+mod snapshots;
 
 use first_kernel_compilation::{Compiled, Error, Request};
 use first_kernel_cuda_source::items;
 use first_kernel_cuda_source::listing::Listing;
+
+use first_kernel_types::attach_signatures;
 
 pub use front::Job;
 use front::{INSTANCE, Source};
 use llvm::{Module, Value};
 
 /// clang stops at a missing header or at 100 errors, so a whole program may take several runs.
-const MOST_RETRIES: usize = 12;
+const MOST_RETRIES: usize = 16;
 
 /// What clang wrote for a [`Job`].
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -59,7 +64,7 @@ pub fn compile(request: &Request, answers: &[Answer]) -> Result<Step, Error> {
     }
     let (first, last) = match (&answers[failures..], request.optimise) {
         ([], _) => return Ok(Step::Run(source.job())),
-        ([first], true) => return Ok(Step::Run(front::optimiser(front::shield(&first.ir)))),
+        ([first], true) => return Ok(Step::Run(front::optimiser(shield::shield(&first.ir)?))),
         ([first, ..], false) => (first, first),
         ([_, last, ..], true) if last.ir.is_empty() => {
             return Err(Error::damaged(format!("the optimiser failed: {:.400}", last.log)));
@@ -69,7 +74,7 @@ pub fn compile(request: &Request, answers: &[Answer]) -> Result<Step, Error> {
 
     let mut module = llvm::read(&last.ir)?;
     let instances = take_instances(&mut module, request.instances)?;
-    let ptx = ptx::write(&module, request.optimise)?;
+    let ptx = attach_signatures(&ptx::write(&module, request.optimise)?, &module.signatures);
     Ok(Step::Done(Compiled { ptx, instances, warnings: source.warnings(&first.log) }))
 }
 

@@ -67,6 +67,15 @@ impl Error {
         Self::NotAvailable { feature: feature.into(), line: None }
     }
 
+    /// Puts a clause before the reason that a compiler cannot be used.
+    pub fn after(self, clause: &str) -> Self {
+        match self {
+            Self::NotInstalled(reason) => Self::NotInstalled(format!("{clause}{reason}")),
+            Self::Broken(reason) => Self::Broken(format!("{clause}{reason}")),
+            other => other,
+        }
+    }
+
     /// The compiler's output is not what that compiler writes.
     pub fn damaged(reason: impl fmt::Display) -> Self {
         Self::Broken(format!("the compiler's output is damaged: {reason}"))
@@ -90,3 +99,9 @@ impl fmt::Display for Error {
 }
 
 impl std::error::Error for Error {}
+
+impl From<first_kernel_ptx::Error> for Error {
+    fn from(error: first_kernel_ptx::Error) -> Self {
+        Self::damaged(error)
+    }
+}

@@ -83,7 +83,7 @@ fn one_level<'a>(tokens: &'a [Token<'a>], owner: Option<&'a str>) -> Vec<Item<'a
 }
 
 /// Where the bracket that the tokens start with is closed. If it never is, the last token.
-fn closing(tokens: &[Token], open: &str, close: &str) -> usize {
+pub(crate) fn closing(tokens: &[Token], open: &str, close: &str) -> usize {
     let mut depth = 0;
     for (at, token) in tokens.iter().enumerate() {
         if token.text == open {
@@ -98,6 +98,11 @@ fn closing(tokens: &[Token], open: &str, close: &str) -> usize {
     tokens.len() - 1
 }
 
+/// Brackets may follow such a word, as in `__align__(16)`, and they hold no parameters.
+fn is_attribute(word: &str) -> bool {
+    word.starts_with("__") && word.ends_with("__") || ["alignas", "__declspec"].contains(&word)
+}
+
 impl<'a> Item<'a> {
     pub fn first(&self) -> Token<'a> {
         self.tokens[0]
@@ -109,20 +114,8 @@ impl<'a> Item<'a> {
 
     /// What stands before its body or its `;`, less a `template <...>`.
     pub fn heading(&self) -> Vec<&'a str> {
-        let mut tokens = self.tokens;
-        if let [template, angle, ..] = tokens
-            && (template.text, angle.text) == ("template", "<")
-        {
-            tokens = &tokens[closing(&tokens[1..], "<", ">") + 2..];
-        }
-        let mut words = Vec::new();
-        for token in tokens {
-            if ["{", ";"].contains(&token.text) {
-                break;
-            }
-            words.push(token.text);
-        }
-        words
+        let words = self.after_template().iter().map(|token| token.text);
+        words.take_while(|word| !["{", ";"].contains(word)).collect()
     }
 
     fn body(&self) -> &'a [Token<'a>] {
@@ -145,25 +138,40 @@ impl<'a> Item<'a> {
 
     /// Every operator is called `operator`.
     pub fn function_name(&self) -> Option<&'a str> {
-        let heading = self.heading();
+        self.function().map(|(name, _)| name)
+    }
+
+    /// A function's name, and its tokens from the bracket that opens its parameters.
+    pub(crate) fn function(&self) -> Option<(&'a str, &'a [Token<'a>])> {
+        let mut rest = self.after_template();
         let mut last_name = None;
         let mut angles = 0;
-        for (at, &word) in heading.iter().enumerate() {
-            match word {
-                "operator" => return Some(word),
-                "<" => angles += 1,
-                ">" => angles -= 1,
+        while let [token, after @ ..] = rest {
+            match (token.text, last_name) {
+                ("{" | ";", _) => break,
+                ("operator", _) => return Some((token.text, after)),
+                ("<", _) => angles += 1,
+                (">", _) => angles -= 1,
                 _ if angles > 0 => {}
-                "=" => return None,
-                "(" if last_name.is_some() => return last_name,
-                // `__align__(16)` is no function.
-                _ if word.starts_with("__") || word == "alignas" || word == "(" => last_name = None,
-                _ if is_name(word) && at > 0 && heading[at - 1] == "(" => {}
-                _ if is_name(word) => last_name = Some(word),
+                ("=", _) => break,
+                ("(", Some(name)) => return Some((name, rest)),
+                ("(", None) => rest = &rest[closing(rest, "(", ")")..],
+                (word, _) if is_attribute(word) => last_name = None,
+                (word, _) if is_name(word) => last_name = Some(word),
                 _ => {}
             }
+            rest = &rest[1..];
         }
         None
+    }
+
+    fn after_template(&self) -> &'a [Token<'a>] {
+        match self.tokens {
+            [template, angle, ..] if (template.text, angle.text) == ("template", "<") => {
+                &self.tokens[closing(&self.tokens[1..], "<", ">") + 2..]
+            }
+            tokens => tokens,
+        }
     }
 
     /// The name that it declares, or the first of several.
@@ -216,6 +224,8 @@ mod tests {
             ),
             ("} int a; void f() { ( {", "a f"),
             ("template <", ""),
+            ("__device__ float __halved(float x) { return x; } void stop() {}", "__halved stop"),
+            ("void __launch_bounds__(2 * size(1)) k() {}", "k"),
         ];
         for (text, expected) in cases {
             assert_eq!(names(text), expected, "{text}");

@@ -3,10 +3,11 @@
 
 #![forbid(unsafe_code)]
 
-pub mod declaration;
 pub mod habits;
+pub mod host_code;
 pub mod includes;
 pub mod items;
+pub mod kernels;
 pub mod lexer;
 pub mod listing;
 pub mod stand_ins;

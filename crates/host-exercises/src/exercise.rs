@@ -4,6 +4,7 @@ use std::cell::RefCell;
 use std::sync::Arc;
 
 use cudarc::driver::{CudaFunction, CudaStream};
+use first_kernel_sim::Finding;
 use first_kernel_sim::driver::{Call, take_journal};
 
 /// One job for an exercise's `run` function. Its result is the output array.
@@ -27,6 +28,7 @@ pub struct Job {
 pub(crate) struct History {
     pub acts: Vec<Act>,
     pub bytes_stored: usize,
+    pub warnings: Vec<Finding>,
     pub was_idle_at_start: bool,
     pub was_idle_at_stop: bool,
 }
@@ -60,6 +62,7 @@ impl History {
         let journal = take_journal();
         self.acts.extend(journal.calls.into_iter().map(Act::Driver));
         self.bytes_stored += journal.bytes_stored;
+        self.warnings.extend(journal.warnings);
         journal.is_idle
     }
 }

@@ -59,7 +59,7 @@ fn run_cases(answer: Answer, status: &mut Status, folder: &Path) -> Result<Endin
         status.log_start = folder.join(LOG).metadata()?.len() as usize;
         status.save(folder)?;
 
-        match judge(answer, size, steps, &status.rules) {
+        match judge(answer, size, steps, status) {
             Ok(Ending::Passed) => {}
             Ok(failed) => return Ok(failed),
             Err(error) => {
@@ -73,12 +73,15 @@ fn run_cases(answer: Answer, status: &mut Status, folder: &Path) -> Result<Endin
     Ok(Ending::Passed)
 }
 
-fn judge(answer: Answer, size: usize, steps: usize, rules: &[Rule]) -> Result<Ending> {
+fn judge(answer: Answer, size: usize, steps: usize, status: &mut Status) -> Result<Ending> {
     let job = new_job(size, steps)?;
     let result = answer(&job)?;
     let mut history = job.history.take();
     history.catch_up();
     job.stream.context().synchronize()?;
+    for warning in history.warnings.iter().chain(&take_journal().warnings) {
+        status.warnings.entry(warning.title.clone()).or_insert_with(|| warning.to_string());
+    }
 
     if result.len() != size {
         let text = format!("`run` returned {}, not {size}", counted(result.len(), "element"));
@@ -89,7 +92,7 @@ fn judge(answer: Answer, size: usize, steps: usize, rules: &[Rule]) -> Result<En
     if let Err(error) = verify(&result, expected) {
         return Ok(Ending::Failed(Reason::WrongResult, format!("{error}\nyour calls: {calls}")));
     }
-    Ok(match rules::broken(&history, rules, size, steps) {
+    Ok(match rules::broken(&history, &status.rules, size, steps) {
         Some(why) => Ending::Failed(Reason::DriverCalls, format!("{why}\nyour calls: {calls}")),
         None => Ending::Passed,
     })

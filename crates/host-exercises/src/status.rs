@@ -1,5 +1,6 @@
 //! What the checker and the program that it builds tell each other, through files in one folder.
 
+use std::collections::BTreeMap;
 use std::fs;
 use std::path::Path;
 
@@ -21,6 +22,8 @@ pub struct Status {
     /// Where this case's part of the log begins.
     pub log_start: usize,
     pub ending: Option<Ending>,
+    /// The simulator's warnings, by their titles.
+    pub warnings: BTreeMap<String, String>,
 }
 
 #[derive(Deserialize, Serialize)]

@@ -24,8 +24,13 @@ pub fn compile(file_name: &str, source: &str) -> Result<Ptx, Error> {
     Ok(Ptx::from_src(request.with_sources(&ptx)))
 }
 
+/// Leads up to the reason that there is no compiler.
+pub(crate) fn is_not_shipped(request: &Request) -> String {
+    format!("{} is new or edited, so it must be compiled, but ", request.file_name)
+}
+
 fn compile_afresh(request: &Request) -> Result<String, Error> {
-    let nvrtc = device::nvrtc().map_err(|error| Error::needs_compiler(request.file_name, error))?;
+    let nvrtc = device::nvrtc().map_err(|why| why.after(&is_not_shipped(request)))?;
     let compiled = nvrtc.compile(request)?;
     compiled.print_warnings();
     Ok(compiled.ptx)

@@ -1,11 +1,14 @@
 //! Rust to PTX, with the reader's own rustc.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use cudarc::nvrtc::Ptx;
-use first_kernel_compilation::Version;
-use first_kernel_rustc::{Sources, Toolchain, name_files};
+use first_kernel_compilation::{
+    self as compilation, Compiled, Header, Request, Version, normalise,
+};
+use first_kernel_rustc::{Toolchain, shipped};
 
+use crate::compile::is_not_shipped;
 use crate::device;
 use crate::error::Error;
 
@@ -38,26 +41,45 @@ pub fn compile_rust_with_modules(
     source: &str,
     modules: &[(&str, &str)],
 ) -> Result<Ptx, Error> {
-    let card = device::request(file_name, source).target;
-    if card < OLDEST_CARD {
-        return Err(Error::Device(format!(
-            "a Rust kernel needs compute capability {OLDEST_CARD}, and this card has {card}\n\
-             help: set FIRST_KERNEL_DEVICE=sim to use the simulator"
-        )));
+    if let Some(reason) = reason_that_the_card_cannot_serve() {
+        return Err(Error::Device(reason));
     }
-    let sources = Sources::new(file_name, source, modules)?;
-    let ptx = match sources.shipped() {
-        Some(ptx) => ptx,
-        None => compile_afresh(file_name, &sources)?,
-    };
-    Ok(Ptx::from_src(sources.attach_to(&name_files(&ptx, &sources.names()))))
+    let mut headers = Vec::new();
+    for (module, text) in modules {
+        if module.is_empty() || !module.chars().all(|c| c.is_ascii_alphanumeric() || c == '_') {
+            return Err(Error::Source(format!(
+                "`{module}` is no module's name: for the file ball.rs, give `ball`"
+            )));
+        }
+        let name = Path::new(file_name).with_file_name(format!("{module}.rs"));
+        headers.push(Header { name: name.display().to_string(), text: normalise(text) });
+    }
+    let source = normalise(source);
+    let request = Request { headers: &headers, ..Request::new(file_name, &source) };
+    let compiled = shipped_or_afresh(&request)?;
+    compiled.print_warnings();
+    Ok(Ptx::from_src(request.with_sources(&compiled.ptx)))
 }
 
-fn compile_afresh(file_name: &str, sources: &Sources) -> Result<String, Error> {
-    let toolchain = Toolchain::find().map_err(|error| Error::needs_compiler(file_name, error))?;
-    let compiled = toolchain.compile(sources)?;
-    compiled.print_warnings();
-    Ok(compiled.ptx)
+pub(crate) fn shipped_or_afresh(request: &Request) -> Result<Compiled, compilation::Error> {
+    request.check()?;
+    if let Some(reason) = reason_that_the_card_cannot_serve() {
+        return Err(compilation::Error::Broken(reason));
+    }
+    if let Some(ptx) = shipped(request) {
+        return Ok(Compiled { ptx, ..Compiled::default() });
+    }
+    Toolchain::find().map_err(|why| why.after(&is_not_shipped(request)))?.compile(request)
+}
+
+fn reason_that_the_card_cannot_serve() -> Option<String> {
+    let card = device::request("", "").target;
+    (card < OLDEST_CARD).then(|| {
+        format!(
+            "a Rust kernel needs compute capability {OLDEST_CARD}, and this card has {card}\n\
+             help: set FIRST_KERNEL_DEVICE=sim to use the simulator"
+        )
+    })
 }
 
 /// Does what `first-kernel setup rust` does, for a build script: builds `core` and

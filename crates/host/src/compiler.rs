@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use cudarc::driver::CudaContext;
 use cudarc::nvrtc::Ptx;
-use first_kernel_compilation::{Header, Request, Version, normalise};
+use first_kernel_compilation::{self as compilation, Header, Request, Version, normalise};
 
-use crate::device;
 use crate::error::Error;
+use crate::{compile_rust, device};
 
 /// Compiles a kernel that needs more than [`compile`](crate::compile) gives it: headers of your
 /// own, defines, NVRTC's options, or a template's instance.
@@ -91,19 +91,35 @@ impl Compiler {
     /// option, or if NVRTC is not installed.
     pub fn compile(&self, file_name: &str, source: &str) -> Result<Compiled, Error> {
         let source = normalise(source);
-        let nvrtc = device::nvrtc()?;
-        let (major, minor) = self.ctx.compute_capability()?;
         let request = Request {
-            target: nvrtc.target_for_card(Version(major, minor)),
             options: &self.options,
             headers: &self.headers,
             instances: &self.instances,
-            ..device::request(file_name, &source)
+            ..Request::new(file_name, &source)
         };
-        let compiled = nvrtc.compile(&request)?;
+        let compiled = compile_for_device(&self.ctx, &request, false)?;
         compiled.print_warnings();
         Ok(Compiled { ptx: request.with_sources(&compiled.ptx), instances: compiled.instances })
     }
+}
+
+/// Sets the request's target to the context's own card, and compiles it as C++ or as Rust.
+pub fn compile_for_device(
+    ctx: &CudaContext,
+    request: &Request,
+    is_rust: bool,
+) -> Result<compilation::Compiled, compilation::Error> {
+    if is_rust {
+        return compile_rust::shipped_or_afresh(request);
+    }
+    let nvrtc = device::nvrtc()
+        .map_err(|why| why.after(&format!("{} must be compiled, but ", request.file_name)))?;
+    let (major, minor) = ctx
+        .compute_capability()
+        .map_err(|error| compilation::Error::Broken(Error::from(error).to_string()))?;
+    let target = nvrtc.target_for_card(Version(major, minor));
+    let highest_target = device::request(request.file_name, request.source).highest_target;
+    nvrtc.compile(&Request { target, highest_target, ..*request })
 }
 
 impl Compiled {

@@ -21,12 +21,6 @@ pub enum Error {
     Driver(DriverError),
 }
 
-impl Error {
-    pub(crate) fn needs_compiler(file_name: &str, why: first_kernel_compilation::Error) -> Self {
-        Self::Compiler(format!("{file_name} is new or edited, so it must be compiled, but {why}"))
-    }
-}
-
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {

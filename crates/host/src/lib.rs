@@ -13,7 +13,7 @@ mod start;
 
 pub use compile::compile;
 pub use compile_rust::{compile_rust, compile_rust_with_modules, set_up_rust};
-pub use compiler::{Compiled, Compiler};
+pub use compiler::{Compiled, Compiler, compile_for_device};
 pub use device::is_simulator;
 pub use error::Error;
 pub use first_kernel_compilation::source_text;

@@ -2,17 +2,20 @@
 
 use crate::call::{self, Input, Output};
 use crate::find::how_to_install;
-use crate::host_code::HostCode;
 use crate::log::Message;
 use crate::prelude::Prelude;
-use crate::{Nvrtc, absent, log, pointees, ptx, report, toolkit};
+use crate::{Nvrtc, absent, log, ptx, report, signatures, toolkit};
 use first_kernel_compilation::{Compiled, DEFAULT_TARGET, Error, Version};
 use first_kernel_compilation::{File, Request};
+use first_kernel_cuda_source::host_code::HostCode;
 use first_kernel_cuda_source::listing::Listing;
 use first_kernel_cuda_source::{includes, items, stand_ins};
+use first_kernel_types::attach_signatures;
 
 const AMPERE: Version = Version(8, 0);
 const NEEDS_AMPERE: [&str; 3] = ["bfloat16", "__reduce_", "_relu"];
+const DEBUG: [&str; 2] = ["-G", "--device-debug"];
+const LINES: [&str; 2] = ["-lineinfo", "--generate-line-info"];
 const PRELUDE: &str = "first_kernel/prelude.h";
 /// NVRTC stops at a missing header or at 100 errors, so a whole program takes several.
 const MOST_RETRIES: usize = 30;
@@ -84,7 +87,7 @@ fn options(nvrtc: &Nvrtc, request: &Request) -> Vec<String> {
     }
     options.extend_from_slice(request.options);
     // Findings need line information. `-G` brings its own.
-    let with_lines = ["-G", "--device-debug", "-lineinfo", "--generate-line-info"];
+    let with_lines = [DEBUG, LINES].concat();
     if !options.iter().any(|option| with_lines.contains(&option.as_str())) {
         options.push(if request.optimise { "-lineinfo" } else { "-G" }.into());
     }
@@ -93,19 +96,21 @@ fn options(nvrtc: &Nvrtc, request: &Request) -> Vec<String> {
 
 impl Build<'_> {
     fn run(mut self) -> Result<Compiled, Error> {
-        let mut output = self.compile("")?;
+        let mut output = self.compile("", self.options.clone())?;
         let mut messages = log::parse(&output.log);
         for _ in 0..MOST_RETRIES {
-            if !self.prelude.learn(&messages, &output.ptx) && !self.host_code.learn(&messages) {
+            let errors = Vec::from_iter(messages.iter().filter_map(Message::complaint));
+            if !self.prelude.learn(&messages, &output.ptx) && !self.host_code.learn(&errors) {
                 break;
             }
-            output = self.compile("")?;
+            output = self.compile("", self.options.clone())?;
             messages = log::parse(&output.log);
         }
         let listing = self.listing;
         let file_name = self.request.file_name;
         if !output.succeeded {
-            let errors = report::errors(&messages, listing, self.has_nvidias_headers);
+            let errors =
+                report::errors(&messages, listing, self.has_nvidias_headers, self.request.caller);
             let errors = if errors.is_empty() { output.log.trim() } else { &errors };
             return Err(Error::in_source(format!("{file_name} does not compile\n{errors}")));
         }
@@ -114,7 +119,7 @@ impl Build<'_> {
                 "with these options, NVRTC makes no PTX of {file_name}"
             )));
         }
-        let mut warnings = Vec::from_iter(self.host_code.warning());
+        let mut warnings = Vec::from_iter(self.host_code.warning().map(report::Entry::from));
         // What only the host used now looks unused.
         let has_host_code = !warnings.is_empty();
         // So does a `static` kernel, since its launch is elsewhere.
@@ -126,11 +131,11 @@ impl Build<'_> {
             !(message.is_about_unused() && (has_host_code || is_on_a_kernel(message)))
         });
         warnings.extend(report::warnings(&messages, listing));
-        warnings.extend(absent::kernels(listing, &output.ptx));
+        warnings.extend(absent::kernels(listing, &output.ptx, self.request.caller));
         let instances: Vec<_> =
             self.request.instances.iter().cloned().zip(output.symbols).collect();
-        let mut ptx = ptx::without_folders(&output.ptx);
-        ptx += &self.pointees(&output.ptx, &instances)?;
+        let signatures = signatures::ask(|ending| self.debug_build(ending, &output.ptx))?;
+        let ptx = attach_signatures(&ptx::without_folders(&output.ptx), &signatures);
         Ok(Compiled {
             ptx,
             warnings: warnings.iter().map(report::Entry::diagnostic).collect(),
@@ -138,25 +143,27 @@ impl Build<'_> {
         })
     }
 
-    /// Comments for the PTX. There are none if the question does not compile.
-    fn pointees(&self, ptx: &str, instances: &[(String, String)]) -> Result<String, Error> {
-        let kernels = pointees::worth_asking(self.files, ptx, instances);
-        if kernels.is_empty() {
-            return Ok(String::new());
+    /// `built` is the PTX that was asked for, which may be a debug build already.
+    fn debug_build(&self, ending: &str, built: &str) -> Result<Option<String>, Error> {
+        let mut options = self.options.clone();
+        if !options.iter().any(|option| DEBUG.contains(&option.as_str())) {
+            options.retain(|option| !LINES.contains(&option.as_str()));
+            options.push(DEBUG[0].into());
+        } else if ending.is_empty() {
+            return Ok(Some(built.into()));
         }
-        let answer = self.compile(&pointees::question(&kernels))?;
-        Ok(pointees::comments(&answer.ptx, &kernels))
+        let output = self.compile(ending, options)?;
+        Ok(output.succeeded.then_some(output.ptx))
     }
 
     /// Compiles the source, less its host code, with `ending` after it.
-    fn compile(&self, ending: &str) -> Result<Output, Error> {
+    fn compile(&self, ending: &str, mut options: Vec<String>) -> Result<Output, Error> {
         let texts = self.host_code.remaining_texts();
         let mut files = Vec::new();
         for (file, text) in self.files.iter().zip(&texts) {
             files.push(File { name: file.name, path: file.path.clone(), text });
         }
         let mut headers = includes::all(&files, self.has_nvidias_headers);
-        let mut options = self.options.clone();
         let prelude = self.prelude.text();
         if !prelude.is_empty() {
             headers.push(stand_ins::ours(PRELUDE, &prelude));

@@ -1,12 +1,13 @@
 //! What to do about an error. Where the cause is in doubt, there is no help.
 
 use crate::log::Message;
+use first_kernel_compilation::Caller;
 use first_kernel_cuda_source::habits;
 use first_kernel_cuda_source::lexer::{is_name, is_word_part, tokens};
 use first_kernel_cuda_source::listing::Line;
 use first_kernel_cuda_source::stand_ins;
 
-const SET_UP: &str = "NVIDIA's headers are not installed. Run `cargo xtask setup nvrtc` in the book's folder, or \
+pub const SET_UP: &str = "NVIDIA's headers are not installed. Run `cargo xtask setup nvrtc` in the book's folder, or \
                       `first-kernel setup nvrtc` anywhere";
 const RANDOM: &str = "upload random numbers from Rust in a buffer, or make them from a number that differs for each draw:\n\
     __device__ float uniform(unsigned int x) {  // in (0, 1]\n    \
@@ -42,6 +43,7 @@ pub struct Case<'a> {
     pub line: &'a Line<'a>,
     pub above: Option<&'a Line<'a>>,
     pub has_nvidias_headers: bool,
+    pub caller: Caller,
 }
 
 impl Case<'_> {
@@ -63,7 +65,7 @@ impl Case<'_> {
         let first = self.errors[0];
         let tokens = tokens(&self.line.code);
         if let Some(header) = first.missing_header() {
-            return Some(for_header(header, self.has_nvidias_headers));
+            return Some(for_header(header, self.has_nvidias_headers, self.caller));
         }
         if first.is_host_function() {
             let is_main = tokens.windows(2).any(|pair| pair == ["main", "("]);
@@ -121,7 +123,7 @@ impl Case<'_> {
     }
 }
 
-pub fn for_header(header: &str, has_nvidias_headers: bool) -> String {
+fn for_header(header: &str, has_nvidias_headers: bool, caller: Caller) -> String {
     if header.starts_with("curand") {
         return format!(
             "cuRAND's headers come with the CUDA Toolkit. Without them, delete this line, and\n{RANDOM}"
@@ -130,9 +132,12 @@ pub fn for_header(header: &str, has_nvidias_headers: bool) -> String {
     if !has_nvidias_headers && stand_ins::is_nvidias(header) {
         return SET_UP.into();
     }
+    let otherwise = match caller {
+        Caller::Program => format!("use `first_kernel::Compiler` with `.header(\"{header}\", include_str!(\"{header}\"))`"),
+        Caller::LaunchLine => "include it in quotes: `run` looks for a header from the folder of the file that includes it".into(),
+    };
     format!(
-        "if only host code needs it, delete this line. If the kernel does, paste the header's text here,\n\
-         or use `first_kernel::Compiler` with `.header(\"{header}\", include_str!(\"{header}\"))`"
+        "if only host code needs it, delete this line. If the kernel does, paste the header's text here,\nor {otherwise}"
     )
 }
 

@@ -6,12 +6,11 @@ mod build;
 mod call;
 mod find;
 mod help;
-mod host_code;
 mod log;
-mod pointees;
 mod prelude;
 mod ptx;
 mod report;
+mod signatures;
 mod toolkit;
 
 use std::path::PathBuf;
@@ -21,7 +20,6 @@ use libloading::Library;
 
 pub use find::{NONE_FOR_MACOS, install, set_up};
 use find::{PINNED, how_to_install};
-pub use pointees::{Pointee, pointees};
 
 pub struct Nvrtc {
     pub file: PathBuf,

@@ -1,5 +1,6 @@
 //! NVRTC's log, taken apart.
 
+use first_kernel_cuda_source::host_code::{Cause, Complaint};
 use first_kernel_cuda_source::listing::Place;
 
 #[derive(Debug, PartialEq, Eq)]
@@ -76,6 +77,22 @@ impl Message {
         // That flag would make device code of `main`.
         let text = text.split(". Consider using -default-device").next()?.into();
         Some(Self { is_error, text, place, notes: Vec::new(), uses: Vec::new() })
+    }
+
+    /// `None` for a warning.
+    pub fn complaint(&self) -> Option<Complaint<'_>> {
+        let cause = match () {
+            () if self.missing_header().is_some() => Cause::MissingHeader,
+            () if self.is_host_function() => Cause::HostFunction,
+            () if self.is_host_variable() => Cause::HostVariable,
+            () if self.is_syntax() || self.text.starts_with("static assertion") => Cause::Mistake,
+            () => Cause::Other,
+        };
+        self.is_error.then(|| Complaint {
+            place: self.place.as_ref(),
+            cause,
+            missed_name: self.missed_name(),
+        })
     }
 
     /// The first thing that it puts in quotation marks.

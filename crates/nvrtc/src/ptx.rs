@@ -27,7 +27,8 @@ pub fn without_folders(ptx: &str) -> String {
             Some((start, path)) if start.contains(".file") => {
                 tidy += &format!("{start}\"{}", short_path(path.trim_end()));
             }
-            _ => tidy += line.trim_end(),
+            // NVRTC numbers the calls of all its compilations, in a comment.
+            _ => tidy += line.split("// callseq").next().unwrap_or_default().trim_end(),
         }
         tidy.push('\n');
     }

@@ -3,10 +3,11 @@
 use std::ops::Range;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
-use first_kernel_compilation::{Diagnostic, Severity};
+use first_kernel_compilation::{Caller, Diagnostic, Severity};
 
 use crate::help::{self, Case};
 use crate::log::Message;
+use first_kernel_cuda_source::host_code::Warning;
 use first_kernel_cuda_source::lexer::{find_word, included, is_name};
 use first_kernel_cuda_source::listing::{Line, Listing, Place};
 
@@ -22,7 +23,7 @@ pub struct Entry<'a> {
     pub title: String,
     pub line: Option<&'a Line<'a>>,
     /// The word to underline. Without it, the whole line is.
-    pub subject: Option<&'a str>,
+    pub subject: Option<String>,
     /// A file and line number, for a line that cannot be quoted.
     pub origin: Option<String>,
     pub notes: Vec<String>,
@@ -30,7 +31,12 @@ pub struct Entry<'a> {
 }
 
 /// One entry for each line that has errors, less those that an earlier error may have caused.
-pub fn errors(messages: &[Message], listing: &Listing, has_nvidias_headers: bool) -> String {
+pub fn errors(
+    messages: &[Message],
+    listing: &Listing,
+    has_nvidias_headers: bool,
+    caller: Caller,
+) -> String {
     let errors: Vec<&Message> = messages.iter().filter(|message| message.is_error).collect();
     let mut entries = Vec::new();
     let mut has_lost_its_way = false;
@@ -41,7 +47,7 @@ pub fn errors(messages: &[Message], listing: &Listing, has_nvidias_headers: bool
         let mut has_habit = false;
         if let Some(index) = first.place.as_ref().and_then(|place| listing.find(place)) {
             let (line, above) = (&listing.lines[index], listing.above(index));
-            let case = Case { errors, line, above, has_nvidias_headers };
+            let case = Case { errors, line, above, has_nvidias_headers, caller };
             entry.helps = case.habits();
             has_habit = !entry.helps.is_empty();
             if !has_habit {
@@ -99,9 +105,15 @@ fn blame_an_include<'a>(
             entry.title = format!("<{header}> cannot be used");
             entry.line = Some(line);
             entry.notes.clear();
-            entry.helps.push(help::for_header(header, has_nvidias_headers));
+            entry.helps.push(help::SET_UP.into());
             return;
         }
+    }
+}
+
+impl From<Warning> for Entry<'_> {
+    fn from(Warning { title, notes }: Warning) -> Self {
+        Self { title, notes, ..Self::default() }
     }
 }
 
@@ -110,7 +122,7 @@ impl<'a> Entry<'a> {
         let mut entry = Self {
             is_error: message.is_error,
             title: message.text.clone(),
-            subject: message.missing_from_std().or(message.subject()),
+            subject: message.missing_from_std().or(message.subject()).map(Into::into),
             notes: message.notes.iter().take(MOST_NOTES).cloned().collect(),
             ..Self::default()
         };
@@ -134,7 +146,7 @@ impl<'a> Entry<'a> {
     }
 
     fn span(&self, line: &Line) -> Range<usize> {
-        if let Some(word) = self.subject.filter(|word| is_name(word))
+        if let Some(word) = self.subject.as_deref().filter(|word| is_name(word))
             && let Some(at) = find_word(&line.code, word)
         {
             return at..at + word.len();

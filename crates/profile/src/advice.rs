@@ -1,6 +1,8 @@
 //! Which lines are costly, and what to change. A cost is named only if it is a large part of the
 //! kernel's, and a cure only if its cause was seen.
 
+use serde::Serialize;
+
 use crate::counts::{Counts, ratio};
 use crate::evidence::Spacing;
 use crate::profile::{LineProfile, Profile, SECTOR_BYTES};
@@ -19,7 +21,8 @@ const SHORTEST_ROW_BYTES: u64 = 32;
 const BANK_BYTES: u64 = 4;
 
 /// A way to waste a GPU.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Cost {
     /// Loads that touch far more sectors than their bytes need.
@@ -68,7 +71,6 @@ impl Profile {
                 (Cost::StrayDouble, adviser.double(line)),
             ];
             for (cost, help) in helps {
-                let help = help.map(|help| in_language_of(line, help));
                 all.extend(help.map(|help| Advice { cost, line: Some(index), help }));
             }
         }
@@ -134,18 +136,29 @@ impl Adviser<'_> {
                 )
             });
         };
+        let (thread_x, vector) = match is_rust(line) {
+            true => ("`thread_idx().x`", "a `#[repr(C, align(16))]` struct"),
+            false => ("`threadIdx.x`", "a `float4`"),
+        };
         let cure = if line.evidence.leaves_gaps {
             "the kernel never uses most of what lies between, so keep the elements that it needs \
              side by side, in an array of their own"
+                .into()
         } else if bytes <= SECTOR_BYTES {
-            "give neighbouring threads neighbouring elements, with an array for each field if these \
-             are structs, or move each thread's bytes at once, as a `float4` does"
+            format!(
+                "give neighbouring threads neighbouring elements, with an array for each field if these \
+             are structs, or move each thread's bytes at once, as {vector} does"
+            )
         } else if has_coalesced_twin {
-            "change the index so that `threadIdx.x` walks along a row, or, if the load and the \
+            format!(
+                "change the index so that {thread_x} walks along a row, or, if the load and the \
              store need different orders, pass the data through a tile in shared memory"
+            )
         } else {
-            "change the index, or the order of the data, so that `threadIdx.x` picks the next \
+            format!(
+                "change the index, or the order of the data, so that {thread_x} picks the next \
              element in memory"
+            )
         };
         Some(format!("neighbouring threads {verb} {} bytes apart; {cure}", commas(bytes)))
     }
@@ -272,14 +285,6 @@ impl Adviser<'_> {
 
 fn is_rust(line: &LineProfile) -> bool {
     line.file.ends_with(".rs")
-}
-
-fn in_language_of(line: &LineProfile, help: String) -> String {
-    if !is_rust(line) {
-        return help;
-    }
-    help.replace("`threadIdx.x`", "`thread_idx().x`")
-        .replace("a `float4`", "a `#[repr(C, align(16))]` struct")
 }
 
 /// A row of an odd number of words already spreads a column over every bank.

@@ -4,7 +4,7 @@
 macro_rules! counts {
     ($($(#[$doc:meta])* $name:ident,)*) => {
         /// What one line of a kernel did, or a whole kernel.
-        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize)]
         #[non_exhaustive]
         pub struct Counts {
             $($(#[$doc])* pub $name: u64,)*

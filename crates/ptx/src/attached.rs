@@ -33,6 +33,17 @@ pub fn attached_to(ptx: &str) -> Vec<(String, String)> {
     files
 }
 
+/// Appends one line of text under a name of its own.
+pub fn attach_note(ptx: &str, name: &str, text: &str) -> String {
+    format!("{ptx}//@{name} {}\n", escape(text))
+}
+
+/// The last text that was attached under this name.
+pub fn note_in(ptx: &str, name: &str) -> Option<String> {
+    let start = format!("//@{name} ");
+    ptx.lines().rev().find_map(|line| line.strip_prefix(&start)).map(unescape)
+}
+
 /// NVIDIA's assembler refuses anything but ASCII, even in a comment.
 fn escape(text: &str) -> String {
     let mut escaped = String::new();

@@ -9,15 +9,17 @@ pub const SIMULATOR_ONLY: &str = "//@simulator ";
 pub struct Token<'a> {
     pub text: &'a str,
     pub line: u32,
+    /// Where in the text it starts.
+    pub start: usize,
 }
 
 pub fn is_word(byte: u8) -> bool {
     byte.is_ascii_alphanumeric() || b"_$%.".contains(&byte)
 }
 
-pub fn tokens(text: &str) -> Result<Vec<Token<'_>>, Error> {
+pub fn tokens(whole: &str) -> Result<Vec<Token<'_>>, Error> {
     let mut tokens = Vec::new();
-    let mut rest = text;
+    let mut rest = whole;
     let mut line = 1;
     while let Some(&byte) = rest.as_bytes().first() {
         let closed_by = |end: &str, skip: usize| {
@@ -36,7 +38,7 @@ pub fn tokens(text: &str) -> Result<Vec<Token<'_>>, Error> {
         };
         let (text, after) = rest.split_at(length);
         if keep {
-            tokens.push(Token { text, line });
+            tokens.push(Token { text, line, start: whole.len() - rest.len() });
         }
         line += text.bytes().filter(|&byte| byte == b'\n').count() as u32;
         rest = after;

@@ -6,11 +6,15 @@ pub mod attached;
 mod lex;
 pub mod names;
 mod parse;
+mod section;
+mod write;
 
 use std::fmt;
+use std::ops::Range;
 
 pub use lex::SIMULATOR_ONLY;
 pub use parse::parse;
+pub use write::rewrite;
 
 /// The longest text that is read.
 pub const MAX_BYTES: usize = 32 << 20;
@@ -42,6 +46,10 @@ pub struct Unit<'a> {
     pub variables: Vec<Variable<'a>>,
     pub functions: Vec<Function<'a>>,
     pub files: Vec<(u32, &'a str)>,
+    /// The name of each debug section, and what stands between its braces.
+    sections: Vec<(&'a str, &'a str)>,
+    /// Where each of the module's directives, variables and functions lies in the text.
+    items: Vec<Range<usize>>,
 }
 
 #[derive(Clone, Default)]
@@ -68,11 +76,24 @@ pub struct Function<'a> {
     pub parameters: Vec<Variable<'a>>,
     pub results: Vec<Variable<'a>>,
     pub max_threads: Option<u32>,
-    pub body: Option<Vec<Statement<'a>>>,
+    pub body: Option<Vec<Written<'a>>>,
+    /// Where the body lies in the text, with its braces.
+    body_span: Range<usize>,
     pub line: u32,
 }
 
+/// A statement, and how the text has it.
+pub struct Written<'a> {
+    pub statement: Statement<'a>,
+    /// Of several variables that are declared together, the first has all the text.
+    pub text: &'a str,
+    /// What lies between it and the next statement: spaces and comments.
+    pub after: &'a str,
+}
+
 pub enum Statement<'a> {
+    /// A pragma, or a `;` by itself.
+    Nothing,
     Open,
     Close,
     Declare(Variable<'a>),

@@ -43,6 +43,25 @@ pub fn short_name(symbol: &str) -> String {
     words.find(|word| !matches!(*word, "" | "const")).unwrap_or(&full).to_owned()
 }
 
+/// A kernel's name as a launch spells it, such as `maths::scale<3>`.
+pub fn launch_name(symbol: &str) -> String {
+    let full = demangle(symbol).replace("(anonymous namespace)::", "");
+    let mut depth = 0;
+    let parameters = full.rfind(|c| {
+        depth += i32::from(c == ')') - i32::from(c == '(');
+        c == '(' && depth == 0
+    });
+    full[..parameters.unwrap_or(full.len())].trim_start_matches("void ").into()
+}
+
+/// Whether a variable is one that the reader declared, and not a compiler's string or table.
+pub fn is_readers(variable: &str) -> bool {
+    const COMPILERS: [&str; 7] =
+        ["$", "__unnamed", "__cudart", "anon_$", "panic$", "switch_$", "vtable_$"];
+    let is_a_rust_librarys = variable.starts_with("_R") && !variable.contains(RUST_CRATE);
+    !is_a_rust_librarys && !COMPILERS.iter().any(|start| variable.starts_with(start))
+}
+
 /// Whether the symbol is one element of an array that the compiler has split.
 pub fn is_piece(symbol: &str) -> bool {
     symbol.contains(PIECE)
@@ -74,6 +93,12 @@ fn words(symbol: &str) -> Vec<&str> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_launch_name_has_the_scope_and_the_template_arguments() {
+        assert_eq!(launch_name("_ZN5maths1kILi3EfEEvPKT0_j"), "maths::k<3, float>");
+        assert_eq!(launch_name("plain"), "plain");
+    }
 
     #[test]
     fn shared_arrays_and_kernels_get_their_own_names_back() {

@@ -1,7 +1,9 @@
 //! Recursive descent over the tokens. Every loop consumes a token or fails, so none can hang.
 
+use std::ops::Range;
+
 use super::lex::{self, Token};
-use super::{Function, Instruction, Operand, Statement, Unit, Variable};
+use super::{Function, Instruction, Operand, Statement, Unit, Variable, Written};
 use crate::{Error, MAX_BYTES};
 
 const SPACES: [&str; 9] =
@@ -15,10 +17,11 @@ pub fn parse(text: &str) -> Parsed<Unit<'_>> {
         let (size, limit) = (text.len(), MAX_BYTES);
         return Err(Error::at(1, format!("it is {size} bytes long, and the limit is {limit}")));
     }
-    Parser { tokens: lex::tokens(text)?, next: 0 }.unit()
+    Parser { text, tokens: lex::tokens(text)?, next: 0 }.unit()
 }
 
 struct Parser<'a> {
+    text: &'a str,
     tokens: Vec<Token<'a>>,
     next: usize,
 }
@@ -32,6 +35,7 @@ impl<'a> Parser<'a> {
         let mut is_extern = false;
         while !self.peek().is_empty() {
             let was_extern = std::mem::take(&mut is_extern);
+            let first = self.next;
             match self.peek() {
                 ".version" | ".target" => self.skip_line(),
                 ".address_size" => {
@@ -45,7 +49,15 @@ impl<'a> Parser<'a> {
                     self.next = start;
                     self.skip_line();
                 }
-                ".section" => self.skip_past("}")?,
+                ".section" => {
+                    self.next += 1;
+                    let name = self.take()?;
+                    self.expect("{")?;
+                    let first = self.next;
+                    self.skip_past("}")?;
+                    unit.sections
+                        .push((name, self.text[self.span_from(first)].trim_end_matches('}')));
+                }
                 ".pragma" | ".alias" => self.skip_past(";")?,
                 ".visible" | ".weak" | ".common" | ".extern" => {
                     is_extern = self.take()? == ".extern"
@@ -58,6 +70,7 @@ impl<'a> Parser<'a> {
                 }
                 _ => return Err(self.expected("a directive")),
             }
+            unit.items.push(self.span_from(first));
         }
         Ok(unit)
     }
@@ -73,7 +86,11 @@ impl<'a> Parser<'a> {
         loop {
             match self.take()? {
                 ";" => return Ok(function),
-                "{" => return Ok(Function { body: Some(self.body()?), ..function }),
+                "{" => {
+                    let brace = self.next - 1;
+                    let body = Some(self.body()?);
+                    return Ok(Function { body, body_span: self.span_from(brace), ..function });
+                }
                 ".pragma" => self.skip_past(";")?,
                 ".maxntid" | ".reqntid" => {
                     let sizes = self.separated(Self::small_integer)?;
@@ -103,36 +120,51 @@ impl<'a> Parser<'a> {
         Ok(parameters)
     }
 
-    fn body(&mut self) -> Parsed<Vec<Statement<'a>>> {
-        let mut statements = Vec::new();
+    fn body(&mut self) -> Parsed<Vec<Written<'a>>> {
+        let mut body = Vec::new();
         let mut depth = 0;
-        loop {
-            match self.peek() {
+        while depth > 0 || !self.eat("}") {
+            let first = self.next;
+            let mut further = Vec::new();
+            let statement = match self.peek() {
                 "{" if depth == MAX_NESTING => return Err(self.expected("fewer nested blocks")),
                 "{" => {
-                    self.next += 1;
-                    depth += 1;
-                    statements.push(Statement::Open);
+                    (self.next, depth) = (self.next + 1, depth + 1);
+                    Statement::Open
                 }
                 "}" => {
-                    self.next += 1;
-                    if depth == 0 {
-                        return Ok(statements);
-                    }
-                    depth -= 1;
-                    statements.push(Statement::Close);
+                    (self.next, depth) = (self.next + 1, depth - 1);
+                    Statement::Close
                 }
-                ";" | ".pragma" => self.skip_past(";")?,
-                ".loc" => statements.push(self.location()?),
+                ";" | ".pragma" => self.skip_past(";").map(|()| Statement::Nothing)?,
+                ".loc" => self.location()?,
                 word if SPACES.contains(&word) => {
-                    statements.extend(self.declarations()?.into_iter().map(Statement::Declare));
+                    further = self.declarations()?;
+                    Statement::Declare(further.remove(0))
                 }
                 _ if self.tokens.get(self.next + 1).is_some_and(|token| token.text == ":") => {
-                    statements.push(self.label()?);
+                    self.label()?
                 }
-                _ => statements.push(Statement::Instruction(self.instruction()?)),
-            }
+                _ => Statement::Instruction(self.instruction()?),
+            };
+            let span = self.span_from(first);
+            let next = self.tokens.get(self.next).map_or(self.text.len(), |token| token.start);
+            body.push(Written {
+                statement,
+                after: &self.text[span.end..next],
+                text: &self.text[span],
+            });
+            let unwritten =
+                |variable| Written { statement: Statement::Declare(variable), text: "", after: "" };
+            body.extend(further.into_iter().map(unwritten));
         }
+        Ok(body)
+    }
+
+    /// From the token at `first` to the last one taken.
+    fn span_from(&self, first: usize) -> Range<usize> {
+        let last = self.tokens[self.next - 1];
+        self.tokens[first].start..last.start + last.text.len()
     }
 
     fn label(&mut self) -> Parsed<Statement<'a>> {

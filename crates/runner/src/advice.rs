@@ -11,6 +11,7 @@ const QUOTED_CHARACTERS: usize = 200;
 pub struct Adviser<'a> {
     pub file: &'a str,
     pub source: &'a str,
+    pub has_template: bool,
     pub signatures: &'a [Signature<'a>],
 }
 
@@ -49,9 +50,7 @@ impl Adviser<'_> {
 
     fn help(&self, meant: Vec<&Signature>, verb: &str) -> String {
         if meant.is_empty() {
-            let has_template =
-                self.source.contains("template") && self.source.contains("__global__");
-            return if has_template {
+            return if self.has_template {
                 "\nhelp: a template has no code until a launch line gives its arguments, as in \
                  `// launch: name<float, 3><<<2, 32>>>(…)`"
             } else if self.file.ends_with(".rs") {

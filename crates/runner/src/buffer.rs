@@ -2,13 +2,14 @@
 
 use std::ops::Range;
 
-use first_kernel_sim::{Field, Layout};
+use first_kernel_types::{Field, Layout};
 
 use super::description::Contents;
 use super::fill;
 use super::value::Value;
 
 /// A buffer before it has any memory.
+#[derive(Clone)]
 pub struct Blueprint {
     /// No other buffer of the file has it.
     pub name: String,
@@ -21,60 +22,44 @@ pub struct Blueprint {
     pub contents: Contents,
 }
 
-pub struct Buffer<'a> {
-    pub blueprint: &'a Blueprint,
+pub struct Buffer {
+    pub blueprint: Blueprint,
     pub bytes: Vec<u8>,
-    /// For each byte. `None` once all are written, or once nobody can tell.
-    pub is_written: Option<Vec<bool>>,
+    /// The runs of bytes that nothing has written, in order. There are none once nobody can tell.
+    pub unwritten: Vec<Range<usize>>,
+    /// Whether a launch on the simulator has written to it.
+    pub is_changed: bool,
 }
 
-impl<'a> Buffer<'a> {
-    pub fn new(blueprint: &'a Blueprint, seed: u64) -> Self {
+impl Buffer {
+    pub fn new(blueprint: Blueprint, seed: u64) -> Self {
         let bytes = fill::bytes(&blueprint.contents, &blueprint.layout, blueprint.len, seed);
         let is_output = blueprint.contents == Contents::Unwritten;
-        let is_written = is_output.then(|| vec![false; bytes.len()]);
-        Self { blueprint, bytes, is_written }
-    }
-
-    /// `gaps` are the runs of bytes that are still unwritten.
-    pub fn set_unwritten(&mut self, gaps: &[Range<usize>]) {
-        self.is_written = None;
-        for gap in gaps {
-            let flags = self.is_written.get_or_insert_with(|| vec![true; self.bytes.len()]);
-            flags[gap.clone()].fill(false);
-        }
+        let unwritten = Vec::from_iter(is_output.then_some(0..bytes.len()));
+        Self { blueprint, bytes, unwritten, is_changed: false }
     }
 
     /// Where one number of one element lies.
     pub fn place(&self, element: usize, field: &Field) -> Range<usize> {
         let start = element * self.blueprint.layout.bytes + field.offset;
-        start..start + field.scalar.bytes()
+        start..start + field.number.bytes()
     }
 
     /// `None` if it is unwritten.
     pub fn value(&self, element: usize, field: &Field) -> Option<Value> {
         let place = self.place(element, field);
-        if let Some(flags) = &self.is_written
-            && flags[place.clone()].contains(&false)
-        {
+        let next_gap =
+            self.unwritten.get(self.unwritten.partition_point(|gap| gap.end <= place.start));
+        if next_gap.is_some_and(|gap| gap.start < place.end) {
             return None;
         }
-        Some(Value::read(field.scalar, &self.bytes[place]))
+        Some(Value::read(field.number, &self.bytes[place]))
     }
 
     /// The elements of which no byte is written. A kernel may well leave part of a struct alone.
     pub fn unwritten_elements(&self) -> Vec<Range<i64>> {
-        let mut runs: Vec<Range<i64>> = Vec::new();
-        let Some(flags) = &self.is_written else { return runs };
-        for (index, element) in (0..).zip(flags.chunks(self.blueprint.layout.bytes)) {
-            if element.contains(&true) {
-                continue;
-            }
-            match runs.last_mut() {
-                Some(run) if run.end == index => run.end += 1,
-                _ => runs.push(index..index + 1),
-            }
-        }
-        runs
+        let size = self.blueprint.layout.bytes;
+        let inside = |gap: &Range<usize>| gap.start.div_ceil(size) as i64..(gap.end / size) as i64;
+        self.unwritten.iter().map(inside).filter(|elements| !elements.is_empty()).collect()
     }
 }

@@ -1,6 +1,6 @@
 //! A launch line that suits a kernel's signature, to show when the file's is missing or wrong.
 
-use first_kernel_sim::{Layout, Scalar};
+use first_kernel_types::{Layout, Number};
 
 use super::signature::{Parameter, Signature, Takes};
 use super::value::whole_range;
@@ -20,10 +20,10 @@ pub fn line(signature: &Signature, source: &str) -> Option<String> {
         shape += &format!(", {SHARED_BYTES}");
     }
     // One integer is taken for a length, and several for a width, a height and the like.
-    let integers = signature.parameters().iter().filter(|parameter| is_integer(parameter)).count();
+    let integers = signature.parameters.iter().filter(|parameter| is_integer(parameter)).count();
     let size = if is_2d || integers > 1 { SIDE } else { LEN };
     let mut arguments = Vec::new();
-    for parameter in signature.parameters() {
+    for parameter in &signature.parameters {
         arguments.push(argument(parameter, size)?);
     }
     Some(format!("// launch: {}<<<{shape}>>>({})", signature.name, arguments.join(", ")))
@@ -31,21 +31,23 @@ pub fn line(signature: &Signature, source: &str) -> Option<String> {
 
 fn is_integer(parameter: &Parameter) -> bool {
     let Takes::Value(layout) = &parameter.takes else { return false };
-    matches!(layout.fields[0].scalar, Scalar::Signed(_) | Scalar::Unsigned(_))
+    let ty = layout.fields[0].number;
+    !ty.is_float() && ty != Number::Bool
 }
 
 fn argument(parameter: &Parameter, size: usize) -> Option<String> {
     Some(match &parameter.takes {
+        Takes::Buffer { element: Some(layout), .. } if layout.obstacle().is_some() => return None,
         // Integers may be used as indices, so these stay within the other buffers.
         Takes::Buffer { element: Some(layout), is_const: true }
-            if whole_range(layout.fields[0].scalar).is_some() =>
+            if whole_range(layout.fields[0].number).is_some() =>
         {
             format!("counting({LEN})")
         }
         Takes::Buffer { element: Some(_), is_const: true } => format!("random({LEN})"),
         Takes::Buffer { element: Some(_), is_const: false } => format!("zeros({LEN})"),
-        Takes::Buffer { element: None, .. } if parameter.is_rust => return None,
-        Takes::Buffer { element: None, .. } | Takes::Either => format!("zeros<float4>({LEN})"),
+
+        Takes::Buffer { element: None, .. } => format!("zeros<float4>({LEN})"),
         Takes::Value(layout) => value(layout, size),
         Takes::Unsupported(_) => return None,
     })
@@ -54,10 +56,10 @@ fn argument(parameter: &Parameter, size: usize) -> Option<String> {
 fn value(layout: &Layout, size: usize) -> String {
     let mut numbers = Vec::new();
     for field in &layout.fields {
-        numbers.push(match field.scalar {
-            Scalar::Bool => "true".into(),
-            Scalar::Signed(_) | Scalar::Unsigned(_) => size.to_string(),
-            Scalar::F16 | Scalar::Bf16 | Scalar::F32 | Scalar::F64 => "2.0".into(),
+        numbers.push(match field.number {
+            Number::Bool => "true".into(),
+            ty if ty.is_float() => "2.0".into(),
+            _ => size.to_string(),
         });
     }
     if numbers.len() == 1 { numbers.concat() } else { format!("{{{}}}", numbers.join(", ")) }

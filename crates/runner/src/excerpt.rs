@@ -8,7 +8,7 @@ const MOST_ROWS: usize = 8;
 const GAP: &str = "…";
 
 pub fn of(buffer: &Buffer) -> String {
-    let blueprint = buffer.blueprint;
+    let blueprint = &buffer.blueprint;
     let Some(width) = blueprint.width else {
         return row(buffer, 0, blueprint.len, MOST_NUMBERS_IN_A_LIST).join(" ");
     };

@@ -3,23 +3,25 @@
 
 #![forbid(unsafe_code)]
 
-pub mod advice;
+mod advice;
 pub mod buffer;
-pub mod check;
-pub mod description;
+mod description;
 mod example;
 mod excerpt;
 mod fill;
+pub mod image;
 pub mod judge;
-pub mod names;
 pub mod picture;
 pub mod plan;
-pub mod prepare;
+mod prepare;
 pub mod profile;
 pub mod report;
-pub mod signature;
-pub mod steps;
+mod session;
+mod signature;
 pub mod summary;
 mod templates;
 pub mod text;
-pub mod value;
+mod value;
+
+pub use prepare::{Compile, run};
+pub use session::{Gpu, Settings};

@@ -1,12 +1,22 @@
-//! The picture of a launch, in text, with as few buffers as tell its story.
+//! The picture of a launch, with as few buffers as tell its story.
 
 use first_kernel_sim::{Launch, Outcome, Target};
-use first_kernel_views::launch::{self as pictures, Buffer as Drawn};
+use first_kernel_views::launch::{self as pictures, Buffer as Drawn, Grid, Size, ThreadMap};
 use first_kernel_views::touches::Touches;
 use first_kernel_views::{View, commas, counted};
 
 use super::buffer::Buffer;
 use super::plan::Step;
+
+const MOST_STEPS: usize = 64;
+
+/// A picture that a page draws, and can show step by step.
+pub struct Grids {
+    pub grids: Vec<Grid>,
+    pub steps: Vec<pictures::Step>,
+    pub map: Option<ThreadMap>,
+    pub remarks: Vec<String>,
+}
 
 /// A buffer that might be drawn.
 struct Candidate {
@@ -16,18 +26,41 @@ struct Candidate {
     marks: Vec<(u32, i64)>,
 }
 
-pub fn draw(step: &Step, launch: Launch, outcome: &Outcome, buffers: &[Buffer]) -> String {
+pub(crate) fn text(
+    step: &Step,
+    launch: Launch,
+    outcome: &Outcome,
+    buffers: &[Buffer],
+) -> Option<String> {
     let (drawn, remarks) = choose(step, launch, outcome, buffers);
     let mut view = View::default();
     pictures::add(&mut view, outcome, launch, drawn, pictures::culprits(outcome, &launch));
     for remark in remarks {
         view.paragraph(&remark);
     }
-    view.to_string()
+    Some(view.to_string()).filter(|text| !text.is_empty())
+}
+
+pub(crate) fn grids(
+    step: &Step,
+    launch: Launch,
+    outcome: &Outcome,
+    buffers: &[Buffer],
+    size: Size,
+) -> Grids {
+    let (drawn, mut remarks) = choose(step, launch, outcome, buffers);
+    let focus = pictures::culprits(outcome, &launch);
+    let grids = pictures::grids(outcome, launch, drawn, focus, size);
+    let mut steps = pictures::steps(outcome, &launch, &grids, MOST_STEPS + 1);
+    if steps.len() > MOST_STEPS {
+        steps.truncate(MOST_STEPS);
+        remarks.push(format!("Only the first {MOST_STEPS} steps can be shown one by one."));
+    }
+    Grids { grids, steps, map: pictures::thread_map(outcome, &launch, focus), remarks }
 }
 
 /// The buffers to draw, and sentences about what is left out.
-pub fn choose(
+fn choose(
     step: &Step,
     launch: Launch,
     outcome: &Outcome,
@@ -77,7 +110,7 @@ fn candidates(
         let touches = Touches::new(outcome, launch, &target, element_bytes, len);
         let drawn = Drawn {
             // The findings use this name too.
-            name: step.signature.parameters()[argument].name.clone(),
+            name: step.signature.parameters[argument].name.clone(),
             target,
             element_bytes,
             len,

@@ -1,10 +1,13 @@
 //! Fits each launch line to its kernel's signature, before anything is allocated or run.
 
-use first_kernel_sim::{self as sim, Declaration, Launch, Layout, Scalar};
+use std::collections::HashMap;
+
+use first_kernel_sim::{self as sim, Launch};
+use first_kernel_types::Layout;
 use first_kernel_views::{commas, counted};
 
 use super::buffer::Blueprint;
-use super::description::{Argument, Contents, Description, Line, Number, Recipe, Size};
+use super::description::{Argument, Contents, Description, Line, Literal, Recipe, Size};
 use super::report::Refusal;
 use super::signature::{self, Parameter, Signature, Takes};
 use super::{fill, value};
@@ -16,7 +19,8 @@ const MOST_NAMES: usize = 20;
 pub struct Plan<'a> {
     pub steps: Vec<Step<'a>>,
     pub buffers: Vec<Blueprint>,
-    source: &'a str,
+    /// The types that the lines name, as in `zeros<Point>(4)`, apart from the built-in ones.
+    types: HashMap<String, Layout>,
     /// The names that the file gives, each with its buffer once a launch has made it.
     names: Vec<(String, Option<usize>)>,
 }
@@ -46,11 +50,6 @@ impl Step<'_> {
         self.arguments.contains(&Passed::Buffer(buffer))
     }
 
-    pub fn passes_a_buffer_twice(&self) -> bool {
-        let is_buffer = |passed: &&Passed| matches!(passed, Passed::Buffer(_));
-        self.arguments.iter().filter(is_buffer).count() > self.buffers().len()
-    }
-
     /// For each buffer that it passes, the first argument's place and the buffer's.
     pub fn buffers(&self) -> Vec<(usize, usize)> {
         let mut places = Vec::new();
@@ -67,14 +66,14 @@ impl Step<'_> {
 
 impl<'a> Plan<'a> {
     /// `descriptions` are all the launches that will be added.
-    pub fn new(source: &'a str, descriptions: &[Description]) -> Self {
+    pub fn new(descriptions: &[Description], types: HashMap<String, Layout>) -> Self {
         let mut names = Vec::new();
         for argument in descriptions.iter().flat_map(|description| &description.arguments) {
             if let Argument::New(Recipe { name: Some(name), .. }) = argument {
                 names.push((name.clone(), None));
             }
         }
-        Self { steps: Vec::new(), buffers: Vec::new(), source, names }
+        Self { steps: Vec::new(), buffers: Vec::new(), types, names }
     }
 
     pub fn add(
@@ -92,7 +91,7 @@ impl<'a> Plan<'a> {
             Err(error) => return Err(Refusal::mistake(error)),
         }
         let mut arguments = Vec::new();
-        for (parameter, argument) in signature.parameters().iter().zip(&description.arguments) {
+        for (parameter, argument) in signature.parameters.iter().zip(&description.arguments) {
             let passed =
                 self.pass(parameter, argument, line.number).map_err(|refusal| Refusal {
                     message: format!("for {}, {}", parameter.label, refusal.message),
@@ -114,15 +113,11 @@ impl<'a> Plan<'a> {
         let element = match (&parameter.takes, argument) {
             (Takes::Unsupported(what), _) => return Err(cannot_make(what)),
             (Takes::Value(layout), _) => return by_value(layout, argument),
-            (Takes::Either, Argument::Number(_)) => {
-                return by_value(&Layout::of_numbers("integer", Scalar::Signed(8), 1), argument);
-            }
-            (Takes::Either, _) => None,
             (Takes::Buffer { element, .. }, _) => element.as_ref(),
         };
         match argument {
             Argument::Null => Ok(Passed::Value(vec![0; size_of::<u64>()])),
-            Argument::Number(number) => {
+            Argument::Literal(number) => {
                 Err(Refusal::mistake(format!("give a buffer, not the number {number}")))
             }
             Argument::Named(name) => self.earlier_buffer(name, element),
@@ -152,10 +147,10 @@ impl<'a> Plan<'a> {
         parameter: &Parameter,
         line: usize,
     ) -> Result<Passed, Refusal> {
-        if parameter.is_rust && element.is_none() && recipe.element.is_none() {
-            return Err(cannot_make(signature::UNKNOWN_IN_RUST));
-        }
         let layout = self.layout_of(recipe, element)?;
+        if let Some(obstacle) = layout.obstacle() {
+            return Err(cannot_make(obstacle));
+        }
         let (len, width) = shape(recipe.size, &layout)?;
         fill::check(&recipe.contents, &layout).map_err(Refusal::mistake)?;
         let used: usize = self.buffers.iter().map(|buffer| buffer.len * buffer.layout.bytes).sum();
@@ -184,13 +179,10 @@ impl<'a> Plan<'a> {
                 "the type of the elements is unknown; give one, as in `zeros<float>(64)`",
             ));
         };
-        if let [declaration] = &Declaration::list(written)[..] {
-            let declared = declaration.declared_type(self.source);
-            if let (0, Some(layout)) = (declared.pointers, declared.layout) {
-                return Ok(layout);
-            }
-        }
-        Err(Refusal::cannot_tell(format!("`{written}` is no number, vector or plain struct")))
+        let layout = Layout::built_in(written).or_else(|| self.types.get(written).cloned());
+        layout.ok_or(Refusal::cannot_tell(format!(
+            "`{written}` is no number, vector or plain struct"
+        )))
     }
 
     fn claim(&mut self, name: &str, index: usize) -> Result<String, Refusal> {
@@ -217,16 +209,17 @@ impl<'a> Plan<'a> {
     }
 }
 
-fn cannot_make(what: &str) -> Refusal {
+fn cannot_make(what: impl std::fmt::Display) -> Refusal {
     Refusal::cannot_tell(format!("a launch line cannot make {what}"))
 }
 
 /// rustc counts on a `&[T]` not changing. A host program's borrows see to that, and a line must too.
 fn refuse_aliases(signature: &Signature, arguments: &[Passed]) -> Result<(), Refusal> {
-    let all = signature.parameters().iter().zip(arguments);
+    let all = signature.parameters.iter().zip(arguments);
     let buffers = Vec::from_iter(all.filter(|(_, passed)| matches!(passed, Passed::Buffer(_))));
     for (input, buffer) in &buffers {
-        if !input.is_rust || !matches!(input.takes, Takes::Buffer { is_const: true, .. }) {
+        if !signature.kernel.is_rust || !matches!(input.takes, Takes::Buffer { is_const: true, .. })
+        {
             continue;
         }
         for (output, _) in buffers.iter().filter(|(_, other)| other == buffer) {
@@ -253,7 +246,7 @@ fn choose<'a>(
     }
     let mut fitting = named.clone();
     fitting.retain(|signature| !lacks_arguments(signature));
-    fitting.retain(|signature| signature.parameters().len() == given);
+    fitting.retain(|signature| signature.parameters.len() == given);
     match (&fitting[..], named.first()) {
         ([only], _) => Ok(only),
         ([], Some(first)) => Err(Refusal::mistake(wrong_count(first, given))),
@@ -281,9 +274,9 @@ fn names_of<'a>(mut signatures: impl Iterator<Item = &'a Signature<'a>>) -> Stri
 }
 
 fn wrong_count(signature: &Signature, given: usize) -> String {
-    let takes = counted(signature.parameters().len(), "argument");
+    let takes = counted(signature.parameters.len(), "argument");
     let mut text = format!("`{}` takes {takes}, but got {given}", signature.name);
-    if let Some(missing) = signature.parameters().get(given) {
+    if let Some(missing) = signature.parameters.get(given) {
         text += &format!(": nothing for {}", missing.label);
     }
     text
@@ -291,8 +284,8 @@ fn wrong_count(signature: &Signature, given: usize) -> String {
 
 fn by_value(layout: &Layout, argument: &Argument) -> Result<Passed, Refusal> {
     let wanted = layout.fields.len();
-    let numbers: Vec<Number> = match argument {
-        Argument::Number(number) if wanted == 1 => vec![*number],
+    let numbers: Vec<Literal> = match argument {
+        Argument::Literal(number) if wanted == 1 => vec![*number],
         Argument::New(Recipe { contents: Contents::List(numbers), name: None, .. })
             if numbers.len() == wanted =>
         {
@@ -331,7 +324,9 @@ fn shape(size: Size, layout: &Layout) -> Result<(usize, Option<usize>), Refusal>
 
 /// A `float` buffer may go on to a `float4*`, and an `int` one to an `unsigned*` or a `char*`.
 fn are_alike(held: &Layout, wanted: &Layout) -> bool {
-    let (held, wanted) = (held.fields[0].scalar, wanted.fields[0].scalar);
+    // Nothing is known of what an opaque type holds.
+    let Some(wanted) = wanted.fields.first() else { return true };
+    let (held, wanted) = (held.fields[0].number, wanted.number);
     let are_integers = value::whole_range(held).is_some() && value::whole_range(wanted).is_some();
     let is_bytes = wanted.bytes() == 1;
     held == wanted || is_bytes || are_integers && held.bytes() == wanted.bytes()

@@ -1,67 +1,169 @@
-//! From a file's launch lines to a plan, with whichever compiler is at hand.
+//! From a file to a plan, with whichever compiler is at hand, and on to a report.
+
+use std::collections::HashMap;
+
+use first_kernel_compilation::{Caller, Compiled, Diagnostic, Error, Request};
+use first_kernel_cuda_source::kernels::{Kernel, kernels};
+use first_kernel_cuda_source::listing::Listing;
+use first_kernel_sim::Module;
+use first_kernel_types::{Layout, signatures_in};
 
 use super::advice::Adviser;
-use super::description::Line;
+use super::description::{self, Argument, Description, Line, Recipe};
 use super::plan::Plan;
-use super::report::Refusal;
-use super::signature::Signature;
-use super::templates;
+use super::report::{Refusal, Report};
+use super::session::{self, Gpu, Settings};
+use super::{signature, templates};
 
 const MAX_LAUNCHES: usize = 1000;
 
-pub fn check_count(file: &str, lines: &[Line]) -> Result<(), Refusal> {
-    if lines.len() > MAX_LAUNCHES {
-        let message = format!("{file} is over the limit of {MAX_LAUNCHES} launch lines");
-        return Err(Refusal::cannot_tell(message));
+/// A compiler. The outer error is its own, and interrupts the run: the page's must wait for clang.
+pub type Compile<'a, Interruption> =
+    dyn FnMut(&Request) -> Result<Result<Compiled, Error>, Interruption> + 'a;
+
+/// Compiles a file, and runs its launch lines in order until one fails. With a `gpu`, the simulator
+/// checks each launch first.
+pub fn run<Interruption>(
+    file: &Request,
+    compile: &mut Compile<Interruption>,
+    gpu: Option<&mut dyn Gpu>,
+    settings: &Settings,
+) -> Result<Report, Interruption> {
+    let mut report = Report::new(file.file_name.into());
+    let mut builder = Builder { file: Request { caller: Caller::LaunchLine, ..*file }, compile };
+    match builder.run(gpu, settings, &mut report) {
+        Ok(()) => {}
+        Err(Stop::Refused(refusal)) => report.refuse(refusal),
+        Err(Stop::Interrupted(interruption)) => return Err(interruption),
     }
-    Ok(())
+    Ok(report)
 }
 
-/// If only the instances that the lines name keep the file from compiling, this gives their error,
-/// and a program without them to draw advice from.
-pub fn compile_for<Program>(
-    lines: &[Line],
-    code: &str,
-    compile: impl Fn(&[String]) -> Result<Program, Refusal>,
-) -> Result<(Program, Option<Refusal>), Refusal> {
-    let named = templates::named(lines);
-    let guesses = templates::needed_for_advice(code, lines);
-    if !guesses.is_empty()
-        && let Ok(program) = compile(&[named.as_slice(), &guesses].concat())
-    {
-        return Ok((program, None));
-    }
-    match compile(&named) {
-        Ok(program) => Ok((program, None)),
-        Err(refusal) if named.is_empty() => Err(refusal),
-        Err(refusal) => match compile(&templates::guessed(code)) {
-            Ok(program) => Ok((program, Some(refusal))),
-            Err(_) => Err(refusal),
-        },
+enum Stop<Interruption> {
+    Refused(Refusal),
+    Interrupted(Interruption),
+}
+
+impl<Interruption> From<Refusal> for Stop<Interruption> {
+    fn from(refusal: Refusal) -> Self {
+        Self::Refused(refusal)
     }
 }
 
-pub fn make_plan<'a>(
-    lines: &[Line],
-    code: &'a str,
-    signatures: &'a [Signature<'a>],
-    adviser: &Adviser,
-) -> Result<Plan<'a>, Refusal> {
+struct Builder<'a, 'c, Interruption> {
+    file: Request<'a>,
+    compile: &'a mut Compile<'c, Interruption>,
+}
+
+impl<I> Builder<'_, '_, I> {
+    fn run(
+        &mut self,
+        gpu: Option<&mut dyn Gpu>,
+        settings: &Settings,
+        report: &mut Report,
+    ) -> Result<(), Stop<I>> {
+        let Request { file_name, source, .. } = self.file;
+        let lines = description::only(description::lines(source), &settings.kernels);
+        let lines = lines.map_err(Refusal::cannot_tell)?;
+        if lines.len() > MAX_LAUNCHES {
+            let message = format!("{file_name} is over the limit of {MAX_LAUNCHES} launch lines");
+            return Err(Refusal::cannot_tell(message).into());
+        }
+
+        let written = kernels(&Listing::of(&self.file.files()));
+        let (compiled, bad_instance) =
+            self.compile_for(&lines, &written, &mut report.diagnostics)?;
+        let ptx = self.file.with_sources(&compiled.ptx);
+        let module = Module::parse(&ptx).map_err(Refusal::of_module)?;
+        let signatures = signature::all(&module, &compiled.instances);
+        let has_template = written.iter().any(|kernel| kernel.template.is_some());
+        let adviser = Adviser { file: file_name, source, has_template, signatures: &signatures };
+        if let Some(refusal) = bad_instance {
+            return Err(adviser.about_instances(refusal).into());
+        }
+
+        let descriptions = read(&lines, &adviser)?;
+        let types = if module.is_rust() { HashMap::new() } else { self.types(&descriptions)? };
+        let mut plan = Plan::new(&descriptions, types);
+        for (line, description) in lines.iter().zip(&descriptions) {
+            plan.add(line, description, &signatures)
+                .map_err(|refusal| adviser.about(line, refusal))?;
+        }
+        Ok(session::run(&module, &ptx, &plan, gpu, settings, report)?)
+    }
+
+    /// If only the instances that the lines name keep the file from compiling, this gives their
+    /// error, and a program without them to draw advice from.
+    fn compile_for(
+        &mut self,
+        lines: &[Line],
+        kernels: &[Kernel],
+        diagnostics: &mut Vec<Diagnostic>,
+    ) -> Result<(Compiled, Option<Refusal>), Stop<I>> {
+        let file = self.file;
+        let named = templates::named(lines);
+        let guesses = templates::needed_for_advice(kernels, lines);
+        let mut result =
+            self.build(&Request { instances: &[&named[..], &guesses].concat(), ..file })?;
+        if result.is_err() && !guesses.is_empty() {
+            result = self.build(&Request { instances: &named, ..file })?;
+        }
+        let refusal = match result {
+            Ok(compiled) => {
+                diagnostics.clone_from(&compiled.warnings);
+                return Ok((compiled, None));
+            }
+            Err(Error::Source { report, diagnostics: errors }) => {
+                *diagnostics = errors;
+                Refusal::mistake(report)
+            }
+            Err(error) => return Err(Refusal::cannot_tell(error).into()),
+        };
+        if !named.is_empty()
+            && let Ok(compiled) =
+                self.build(&Request { instances: &templates::guessed(kernels), ..file })?
+        {
+            return Ok((compiled, Some(refusal)));
+        }
+        Err(refusal.into())
+    }
+
+    /// Asks the compiler about each of the file's own types that a line names.
+    fn types(&mut self, descriptions: &[Description]) -> Result<HashMap<String, Layout>, Stop<I>> {
+        const KERNEL: &str = "first_kernel_type";
+        let mut types = HashMap::new();
+        for argument in descriptions.iter().flat_map(|description| &description.arguments) {
+            let Argument::New(Recipe { element: Some(name), .. }) = argument else { continue };
+            if types.contains_key(name) || Layout::built_in(name).is_some() {
+                continue;
+            }
+            let source = format!(
+                "{}\n\nextern \"C\" __global__ void {KERNEL}({name}* p, unsigned* n) {{ *n = sizeof(*p); }}\n",
+                self.file.source
+            );
+            let compiled = self.build(&Request { source: &source, ..self.file })?;
+            let parameters =
+                compiled.ok().and_then(|built| signatures_in(&built.ptx).remove(KERNEL));
+            let pointer =
+                parameters.into_iter().flatten().next().filter(|one| one.indirections == 1);
+            // The plan is refused at this line, so no later type matters.
+            let Some(layout) = pointer.and_then(|pointer| pointer.layout) else { break };
+            types.insert(name.clone(), layout);
+        }
+        Ok(types)
+    }
+
+    fn build(&mut self, request: &Request) -> Result<Result<Compiled, Error>, Stop<I>> {
+        (self.compile)(request).map_err(Stop::Interrupted)
+    }
+}
+
+fn read(lines: &[Line], adviser: &Adviser) -> Result<Vec<Description>, Refusal> {
     if lines.is_empty() {
         return Err(adviser.no_launch());
     }
-    let mut descriptions = Vec::new();
-    for line in lines {
-        let description = line.parse().map_err(|reason| {
-            let refusal = Refusal::cannot_tell(format!("cannot read the launch line: {reason}"));
-            adviser.about(line, refusal)
-        })?;
-        descriptions.push(description);
-    }
-    let mut plan = Plan::new(code, &descriptions);
-    for (line, description) in lines.iter().zip(&descriptions) {
-        let added = plan.add(line, description, signatures);
-        added.map_err(|refusal| adviser.about(line, refusal))?;
-    }
-    Ok(plan)
+    let unreadable = |line, reason| {
+        adviser.about(line, Refusal::cannot_tell(format!("cannot read the launch line: {reason}")))
+    };
+    lines.iter().map(|line| line.parse().map_err(|reason| unreadable(line, reason))).collect()
 }

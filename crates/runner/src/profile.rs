@@ -4,8 +4,6 @@ use first_kernel_sim::{Counts, Profile};
 use serde::{Serialize, Serializer};
 use serde_json::{Map, Value, json};
 
-use super::names::kebab_case;
-
 #[derive(Default)]
 pub struct Profiles {
     /// One for each kernel, in the order of their first launches.
@@ -50,7 +48,7 @@ fn of_kernel(profile: &Profile) -> Value {
     for piece in profile.advice() {
         let line = piece.line.map(|index| &profile.lines[index]);
         advice.push(json!({
-            "kind": kebab_case(piece.cost),
+            "kind": piece.cost,
             "file": line.map(|line| &line.file),
             "line": line.and_then(|line| line.number),
             "help": piece.help,
@@ -74,5 +72,5 @@ pub fn totals(profile: &Profile, counts: &Counts) -> Map<String, Value> {
 }
 
 fn named(counts: &Counts) -> Map<String, Value> {
-    counts.named().into_iter().map(|(name, count)| (name.into(), count.into())).collect()
+    json!(counts).as_object().cloned().unwrap_or_default()
 }

@@ -1,9 +1,12 @@
 //! What came of a run. These names are in the JSON, so scripts depend on them.
 
-use first_kernel_sim::{Finding, FindingKind, Profile};
-use serde::Serialize;
+use first_kernel_compilation::Diagnostic;
+use first_kernel_sim::{Finding, FindingKind, Profile, Site};
+use serde::{Serialize, Serializer};
 
-use super::names::kebab_case;
+use super::buffer::Buffer;
+use super::picture::Grids;
+use super::plan::Step;
 use super::profile::Profiles;
 use super::summary::Summary;
 
@@ -37,11 +40,16 @@ pub struct Report {
     pub verdict: Verdict,
     /// Why nothing was launched.
     pub error: Option<String>,
+    /// The launch line at fault for that.
+    #[serde(skip)]
+    pub error_line: Option<usize>,
+    /// The compiler's errors, or else its warnings.
+    #[serde(skip)]
+    pub diagnostics: Vec<Diagnostic>,
     /// Up to the first that failed.
     pub launches: Vec<LaunchReport>,
-    pub buffers: Vec<Summary>,
-    #[serde(skip)]
-    pub wants_profile: bool,
+    #[serde(serialize_with = "summaries")]
+    pub buffers: Vec<Buffer>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub profile: Option<Profiles>,
 }
@@ -55,12 +63,20 @@ pub struct LaunchReport {
     pub checked: bool,
     /// `None` if the check on the simulator kept it from a GPU.
     pub ran_on: Option<String>,
-    /// Why there was no check, or no picture.
+    #[serde(skip)]
+    pub(crate) has_run: bool,
+    /// Why there was no check.
     pub note: Option<String>,
     pub printed: String,
     pub findings: Vec<Remark>,
     pub warnings: Vec<Remark>,
     pub picture: Option<String>,
+    #[serde(skip)]
+    pub grids: Option<Grids>,
+    #[serde(skip)]
+    pub grid: [u32; 3],
+    #[serde(skip)]
+    pub block: [u32; 3],
     #[serde(skip)]
     pub profile: Option<Profile>,
 }
@@ -68,11 +84,27 @@ pub struct LaunchReport {
 /// A finding or a warning.
 #[derive(Serialize)]
 pub struct Remark {
-    pub kind: String,
+    pub kind: Kind,
     pub line: Option<u32>,
     pub message: String,
     #[serde(skip)]
+    pub title: String,
+    #[serde(skip)]
+    pub sites: Box<[Site]>,
+    #[serde(skip)]
     pub verdict: Verdict,
+}
+
+#[derive(Clone, Copy, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Kind {
+    /// Part of an `output` has no value after the last launch that is given it.
+    NeverWritten,
+    CannotRun,
+    /// A GPU's driver returned an error.
+    Driver,
+    #[serde(untagged)]
+    Finding(FindingKind),
 }
 
 /// Why a file's launches cannot begin.
@@ -93,24 +125,75 @@ impl Report {
             error: None,
             launches: Vec::new(),
             buffers: Vec::new(),
-            wants_profile: false,
+            error_line: None,
+            diagnostics: Vec::new(),
             profile: None,
         }
     }
+
+    pub fn refuse(&mut self, Refusal { verdict, message, line }: Refusal) {
+        (self.verdict, self.error, self.error_line) = (verdict, Some(message), line);
+    }
+
+    /// Names the device, for the report and for each launch that reached it.
+    pub fn set_device(&mut self, name: String) {
+        for launch in self.launches.iter_mut().filter(|launch| launch.has_run) {
+            launch.ran_on = Some(name.clone());
+        }
+        self.device = Some(name);
+    }
+}
+
+fn summaries<S: Serializer>(buffers: &[Buffer], serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_seq(buffers.iter().map(Summary::of))
 }
 
 impl LaunchReport {
+    pub(crate) fn new(step: &Step) -> Self {
+        Self {
+            line: step.line.number,
+            text: step.line.text.clone(),
+            kernel: step.signature.name.clone(),
+            grid: step.launch.grid,
+            block: step.launch.block,
+            ..Self::default()
+        }
+    }
+
     pub fn verdict(&self) -> Verdict {
         self.findings.iter().map(|finding| finding.verdict).max().unwrap_or(Verdict::Clean)
+    }
+}
+
+impl Remark {
+    pub fn new(kind: Kind, title: String, verdict: Verdict) -> Self {
+        Self {
+            kind,
+            line: None,
+            message: format!("error: {title}"),
+            title,
+            sites: Box::new([]),
+            verdict,
+        }
+    }
+
+    pub fn cannot_run(error: impl std::error::Error) -> Self {
+        Self::new(
+            Kind::CannotRun,
+            format!("the launch could not be run: {error}"),
+            Verdict::CannotTell,
+        )
     }
 }
 
 impl From<&Finding> for Remark {
     fn from(finding: &Finding) -> Self {
         Self {
-            kind: kebab_case(finding.kind),
+            kind: Kind::Finding(finding.kind),
             line: finding.sites.first().and_then(|site| site.line),
             message: finding.to_string(),
+            title: finding.title.clone(),
+            sites: finding.sites.clone().into(),
             verdict: Verdict::of_finding(finding),
         }
     }

@@ -34,7 +34,7 @@ pub struct Summary {
 
 impl Summary {
     pub fn of(buffer: &Buffer) -> Self {
-        let blueprint = buffer.blueprint;
+        let blueprint = &buffer.blueprint;
         let mut summary = Self {
             name: blueprint.name.clone(),
             line: blueprint.line,

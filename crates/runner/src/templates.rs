@@ -1,6 +1,6 @@
 //! Which instances of a file's templates to compile. A template has no code without one.
 
-use first_kernel_sim::Declaration;
+use first_kernel_cuda_source::kernels::Kernel;
 
 use super::description::Line;
 
@@ -21,23 +21,19 @@ pub fn named(lines: &[Line]) -> Vec<String> {
     instances
 }
 
-/// An instance of each template, to give a message a signature to show. One may not compile,
-/// because this reads C++ only roughly.
-pub fn guessed(code: &str) -> Vec<String> {
-    let mut guesses = Vec::new();
-    let parts: Vec<&str> = code.split("__global__").collect();
-    for pair in parts.windows(2) {
-        if let (Some(arguments), Some(kernel)) = (arguments(pair[0]), kernel_name(pair[1])) {
-            guesses.push(format!("{kernel}<{arguments}>"));
-        }
-    }
-    guesses
+/// An instance of each template, to give a message a signature to show. One may not compile.
+pub fn guessed(kernels: &[Kernel]) -> Vec<String> {
+    let guess = |kernel: &Kernel| {
+        let arguments = Vec::from_iter(kernel.template.as_ref()?.iter().map(|one| argument(one)));
+        (!arguments.is_empty()).then(|| format!("{}<{}>", kernel.name, arguments.join(", ")))
+    };
+    kernels.iter().filter_map(guess).collect()
 }
 
 /// The guesses that a message may need: of templates that the file seems to launch with no arguments.
-pub fn needed_for_advice(code: &str, lines: &[Line]) -> Vec<String> {
-    let (named, mut guesses) = (named(lines), guessed(code));
-    let has_only_templates = guesses.len() == code.matches("__global__").count();
+pub fn needed_for_advice(kernels: &[Kernel], lines: &[Line]) -> Vec<String> {
+    let (named, mut guesses) = (named(lines), guessed(kernels));
+    let has_only_templates = guesses.len() == kernels.len();
     if lines.is_empty() || named.is_empty() && has_only_templates {
         return guesses;
     }
@@ -46,16 +42,6 @@ pub fn needed_for_advice(code: &str, lines: &[Line]) -> Vec<String> {
         is_mentioned && !named.iter().any(|instance| stem(instance) == stem(guess))
     });
     guesses
-}
-
-/// `before` leads up to a `__global__`.
-fn arguments(before: &str) -> Option<String> {
-    let heading = before.rsplit([';', '}']).next()?;
-    let (_, after_keyword) = heading.rsplit_once("template")?;
-    let (list, _) = after_keyword.trim_start().strip_prefix('<')?.rsplit_once('>')?;
-    let parameters = Declaration::list(list);
-    let arguments: Vec<&str> = parameters.iter().map(|one| argument(&one.text)).collect();
-    (!arguments.is_empty()).then(|| arguments.join(", "))
 }
 
 fn argument(parameter: &str) -> &str {
@@ -68,12 +54,4 @@ fn argument(parameter: &str) -> &str {
         // A template's number is most often the block's size, and the example's blocks have this.
         _ => "32",
     }
-}
-
-/// `after` follows a `__global__`.
-fn kernel_name(after: &str) -> Option<&str> {
-    let heading = after.split(['{', ';']).next()?;
-    let mut names = heading.split('(').filter_map(|part| part.split_whitespace().last());
-    // `__launch_bounds__(256)` may come first.
-    names.find(|name| !name.starts_with("__"))
 }

@@ -14,13 +14,13 @@ pub fn print(report: &Report) {
     }
     println!("Device: {device}");
     for launch in &report.launches {
-        print_launch(launch, device, report.wants_profile);
+        print_launch(launch, device, report.profile.is_some());
     }
     if !report.buffers.is_empty() {
         println!();
     }
-    for buffer in &report.buffers {
-        println!("{}", figures(buffer));
+    for buffer in report.buffers.iter().map(Summary::of) {
+        println!("{}", figures(&buffer));
         for line in buffer.excerpt.lines() {
             println!("    {line}");
         }
@@ -28,10 +28,8 @@ pub fn print(report: &Report) {
     if let Some(profiles) = &report.profile {
         print_profiles(profiles);
     }
-    if report.verdict == Verdict::Clean {
-        let warnings = report.launches.iter().map(|launch| launch.warnings.len()).sum();
-        let is_checked = report.launches.iter().all(|launch| launch.checked);
-        println!("\n{}", all_clear(is_checked, warnings));
+    if let Some(conclusion) = conclusion(report) {
+        println!("\n{conclusion}");
     }
 }
 
@@ -100,10 +98,13 @@ fn shortened(sum: Value) -> Value {
 }
 
 /// Nothing here knows what the kernel should compute, so this claims no more than it checked.
-pub fn all_clear(is_checked: bool, warnings: usize) -> String {
+pub fn conclusion(report: &Report) -> Option<String> {
+    let warnings: usize = report.launches.iter().map(|launch| launch.warnings.len()).sum();
+    let is_checked = report.launches.iter().all(|launch| launch.checked);
     let mut text = if is_checked { "No mistake found" } else { "No fault on the GPU" }.to_owned();
     if warnings > 0 {
         text += &format!(", but {}", counted(warnings, "warning"));
     }
-    text + ". Whether the values are right is for you to judge."
+    (report.verdict == Verdict::Clean)
+        .then(|| text + ". Whether the values are right is for you to judge.")
 }

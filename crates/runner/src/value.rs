@@ -3,12 +3,12 @@
 use std::fmt;
 use std::ops::RangeInclusive;
 
-use first_kernel_sim::Scalar;
+use first_kernel_types::Number;
 use first_kernel_views::commas;
 use half::{bf16, f16};
 use serde::{Serialize, Serializer};
 
-use super::description::Number;
+use super::description::Literal;
 
 /// A `float` is kept as one, so that it prints as `0.1` and not as `0.10000000149011612`.
 #[derive(Clone, Copy)]
@@ -19,20 +19,20 @@ pub enum Value {
 }
 
 /// The values of an integer type. `None` for a float.
-pub fn whole_range(scalar: Scalar) -> Option<RangeInclusive<i128>> {
-    let count = 1i128 << (8 * scalar.bytes());
-    match scalar {
-        Scalar::Bool => Some(0..=1),
-        Scalar::Signed(_) => Some(-count / 2..=count / 2 - 1),
-        Scalar::Unsigned(_) => Some(0..=count - 1),
-        Scalar::F16 | Scalar::Bf16 | Scalar::F32 | Scalar::F64 => None,
+pub fn whole_range(ty: Number) -> Option<RangeInclusive<i128>> {
+    let count = 1i128 << (8 * ty.bytes());
+    match ty {
+        Number::Bool => Some(0..=1),
+        _ if ty.is_float() => None,
+        _ if ty.is_signed() => Some(-count / 2..=count / 2 - 1),
+        _ => Some(0..=count - 1),
     }
 }
 
 /// Refuses a number that the type would turn into another, rounding apart.
-pub fn check_fit(scalar: Scalar, number: Number) -> Result<(), String> {
-    let Some(range) = whole_range(scalar) else {
-        let stored = Value::read(scalar, &bits(scalar, number).to_le_bytes());
+pub fn check_fit(ty: Number, number: Literal) -> Result<(), String> {
+    let Some(range) = whole_range(ty) else {
+        let stored = Value::read(ty, &bits(ty, number).to_le_bytes());
         let overflows = number.real().is_finite() && !stored.real().is_finite();
         return if overflows { Err(format!("{number} is too large for it")) } else { Ok(()) };
     };
@@ -43,35 +43,36 @@ pub fn check_fit(scalar: Scalar, number: Number) -> Result<(), String> {
     Err(format!("{number} is not a whole number from {lowest} to {highest}"))
 }
 
-/// The low `scalar.bytes()` bytes are the number. An integer that does not fit wraps round.
-pub fn bits(scalar: Scalar, number: Number) -> u64 {
+/// The low `ty.bytes()` bytes are the number. An integer that does not fit wraps round.
+pub fn bits(ty: Number, number: Literal) -> u64 {
     let whole = || number.whole().unwrap_or_default() as u64;
-    match scalar {
-        Scalar::Bool => whole() & 1,
-        Scalar::Signed(_) | Scalar::Unsigned(_) => whole(),
+    match ty {
+        Number::Bool => whole() & 1,
+
         // By way of a `float`, as a kernel's `__float2half` would.
-        Scalar::F16 => f16::from_f32(number.real() as f32).to_bits().into(),
-        Scalar::Bf16 => bf16::from_f32(number.real() as f32).to_bits().into(),
-        Scalar::F32 => (number.real() as f32).to_bits().into(),
-        Scalar::F64 => number.real().to_bits(),
+        Number::F16 => f16::from_f32(number.real() as f32).to_bits().into(),
+        Number::Bf16 => bf16::from_f32(number.real() as f32).to_bits().into(),
+        Number::F32 => (number.real() as f32).to_bits().into(),
+        Number::F64 => number.real().to_bits(),
+        _ => whole(),
     }
 }
 
 impl Value {
     /// The number that `bytes` begins with.
-    pub fn read(scalar: Scalar, bytes: &[u8]) -> Self {
-        let size = scalar.bytes();
+    pub fn read(ty: Number, bytes: &[u8]) -> Self {
+        let size = ty.bytes();
         let mut padded = [0; 8];
         padded[..size].copy_from_slice(&bytes[..size]);
         let bits = u64::from_le_bytes(padded);
         let spare_bits = 64 - 8 * size;
-        match scalar {
-            Scalar::Bool | Scalar::Unsigned(_) => Self::Whole(bits.into()),
-            Scalar::Signed(_) => Self::Whole(((bits << spare_bits) as i64 >> spare_bits).into()),
-            Scalar::F16 => Self::Single(f16::from_bits(bits as u16).to_f32()),
-            Scalar::Bf16 => Self::Single(bf16::from_bits(bits as u16).to_f32()),
-            Scalar::F32 => Self::Single(f32::from_bits(bits as u32)),
-            Scalar::F64 => Self::Double(f64::from_bits(bits)),
+        match ty {
+            Number::F16 => Self::Single(f16::from_bits(bits as u16).to_f32()),
+            Number::Bf16 => Self::Single(bf16::from_bits(bits as u16).to_f32()),
+            Number::F32 => Self::Single(f32::from_bits(bits as u32)),
+            Number::F64 => Self::Double(f64::from_bits(bits)),
+            _ if ty.is_signed() => Self::Whole(((bits << spare_bits) as i64 >> spare_bits).into()),
+            _ => Self::Whole(bits.into()),
         }
     }
 

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 
 use super::toolchain::{
-    DEVICE_FEATURES, FLAGS, TARGET, Toolchain, cannot_build, sysroot, unlocked,
+    DEVICE_FEATURES, FLAGS, LOCK_FILE, TARGET, Toolchain, cannot_build, sysroot, unlocked,
 };
 use first_kernel_tools::cache;
 
@@ -27,7 +27,7 @@ fn add_source_of_core(sysroot: &Path) -> Result<()> {
     let source = sysroot.join("lib/rustlib/src/rust/library/core");
     if !source.is_dir() {
         // If there is no rustup, or it fails, the message below says what to do.
-        let _ = unlocked("rustup").args(["component", "add", "rust-src"]).status();
+        let _ = unlocked("rustup")?.args(["component", "add", "rust-src"]).status();
     }
     ensure!(
         source.is_dir(),
@@ -39,17 +39,18 @@ fn add_source_of_core(sysroot: &Path) -> Result<()> {
 }
 
 fn build(compiler: &str, sysroot: &Path, folder: &Path) -> Result<()> {
-    let scratch = tempfile::tempdir()?;
+    let scratch = tempfile::tempdir_in(folder)?;
     let (device, target) = (scratch.path().join("device"), scratch.path().join("target"));
     write_crate(&device, include_str!("device.toml"), first_kernel_embedded_files::DEVICE)?;
+    fs::write(device.join("Cargo.lock"), LOCK_FILE)?;
     let macros = scratch.path().join("macros");
     write_crate(&macros, include_str!("macros.toml"), first_kernel_embedded_files::MACROS)?;
 
     let without_paths = format!("--remap-path-prefix={}=rust", sysroot.display());
     let flags =
         [&FLAGS[..], &["-Cembed-bitcode=yes", "-Ainternal_features", &without_paths]].concat();
-    let mut cargo = unlocked("cargo");
-    cargo.args(["rustc", "--release", "-Zbuild-std=core", "--target", TARGET]);
+    let mut cargo = unlocked("cargo")?;
+    cargo.args(["rustc", "--locked", "--release", "-Zbuild-std=core", "--target", TARGET]);
     cargo.arg("--manifest-path").arg(device.join("Cargo.toml")).args(["--", DEVICE_FEATURES]);
     // A build script inherits the settings of the build around it, and these override them.
     cargo.env("CARGO_ENCODED_RUSTFLAGS", flags.join("\x1f"));

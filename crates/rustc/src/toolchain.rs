@@ -6,11 +6,12 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
 
-use super::finish;
-use super::sources::{FOLDER, Sources};
-use first_kernel_compilation::{Compiled, Diagnostic, Error};
+use super::sources::{self, FOLDER, File};
+use super::{Log, finish, signatures};
+use first_kernel_compilation::{Compiled, Diagnostic, Error, Request};
 use first_kernel_tools::cache;
 use first_kernel_tools::setting;
+use first_kernel_types::attach_signatures;
 
 pub const TARGET: &str = "nvptx64-nvidia-cuda";
 const OLDEST_MINOR_VERSION: u32 = 95;
@@ -21,20 +22,28 @@ pub const FLAGS: [&str; 2] = [
     // This pass copies a barrier into both arms of an `if`, and the block then waits at two.
     "-Zmir-enable-passes=-JumpThreading",
 ];
+/// The versions of the crates that `setup rust` builds.
+pub const LOCK_FILE: &str = include_str!("device.lock");
 pub const DEVICE_FEATURES: &str =
     "-Zcrate-attr=feature(asm_experimental_arch,link_llvm_intrinsics)";
-const KERNEL_FLAGS: [&str; 18] = [
+const KERNEL_FLAGS: [&str; 9] = [
     "-Zcrate-attr=feature(abi_ptx,asm_experimental_arch)",
     "--edition=2024",
     "--crate-name=kernel",
     "--extern=first_kernel_device",
     // Only an archive gets link-time optimisation, which puts `core` in the PTX with no linker.
     "--crate-type=staticlib",
-    "--emit=link,asm=kernel.ptx",
-    "-Clto=fat",
     "-Ccodegen-units=1",
-    "-Copt-level=3",
     "-Cpanic=abort",
+    "--error-format=json",
+    "--diagnostic-width=100",
+];
+/// Only the types of this build are used.
+const DEBUG_FLAGS: [&str; 3] = ["--emit=asm", "-Copt-level=0", "-Cdebuginfo=2"];
+const OPTIMISED_FLAGS: [&str; 9] = [
+    "--emit=link,asm",
+    "-Clto=fat",
+    "-Copt-level=3",
     // A driver refuses the PTX that comes with any fuller kind.
     "-Cdebuginfo=line-directives-only",
     // Each line's comment then says which calls it was inlined through.
@@ -47,8 +56,6 @@ const KERNEL_FLAGS: [&str; 18] = [
     "-Cllvm-args=-force-attribute=convergent",
     // A call on a GPU costs registers, and hides which memory a pointer is in.
     "-Cllvm-args=-inline-threshold=1000",
-    "--color=never",
-    "--diagnostic-width=100",
 ];
 
 pub const SET_UP_HELP: &str = "help: run `cargo xtask setup rust` in the book's folder, or \
@@ -75,7 +82,7 @@ impl Toolchain {
     }
 
     pub(super) fn planned() -> Result<Self, Error> {
-        let description = output_of(rustc().arg("-vV"))?.stdout;
+        let description = output_of(rustc()?.arg("-vV"))?.stdout;
         let description = String::from_utf8_lossy(&description);
         let version = description.split_whitespace().nth(1).unwrap_or("of no known version");
         let name = format!("rustc {version}");
@@ -102,81 +109,73 @@ impl Toolchain {
 
     /// Compiles the book's first Rust kernel, and returns the compiler's name.
     pub fn try_compiling(&self) -> Result<String, Error> {
-        let sources = Sources::new("add.rs", first_kernel_embedded_files::RUST_ADD, &[])?;
-        let problem = match self.compile(&sources) {
-            Ok(Compiled { ptx, .. }) if ptx.contains("\t.loc\t") => {
-                match first_kernel_ptx::parse(&finish::name_files(&ptx, &["add.rs"])) {
-                    Ok(_) => return Ok(self.name.clone()),
-                    Err(error) => error.to_string(),
-                }
-            }
-            Ok(_) => "its PTX names no source lines".into(),
-            Err(error) => error.to_string(),
-        };
-        Err(Error::Broken(format!("{problem}\n{}", cannot_build(&self.name))))
+        match self.compile(&Request::new("add.rs", first_kernel_embedded_files::RUST_ADD)) {
+            Ok(_) => Ok(self.name.clone()),
+            Err(error) => Err(Error::Broken(format!("{error}\n{}", cannot_build(&self.name)))),
+        }
     }
 
-    pub fn compile(&self, sources: &Sources) -> Result<Compiled, Error> {
+    /// The request's headers are the kernel's modules. Every build is optimised, and for one target.
+    pub fn compile(&self, request: &Request) -> Result<Compiled, Error> {
+        let compiled = self.compile_for_shipping(request)?;
+        Ok(Compiled { ptx: finish::name_files(&compiled.ptx, request), ..compiled })
+    }
+
+    /// The PTX does not name its files yet, so it can serve under any name.
+    pub fn compile_for_shipping(&self, request: &Request) -> Result<Compiled, Error> {
+        request.check()?;
+        let files = sources::files(request);
+        let (assembly, log) = self.assembly(&files, &OPTIMISED_FLAGS)?;
+        let signatures = signatures::read(&self.assembly(&files, &DEBUG_FLAGS)?.0)?;
+        let paths = Vec::from_iter(files.iter().map(|file| file.path.as_str()));
+        let warning = (!log.is_empty()).then(|| Diagnostic { text: log, ..Default::default() });
+        Ok(Compiled {
+            ptx: attach_signatures(&finish::finish(&assembly, &paths)?, &signatures),
+            instances: Vec::new(),
+            warnings: warning.into_iter().collect(),
+        })
+    }
+
+    /// rustc's own PTX, and its warnings.
+    fn assembly(&self, files: &[File], flags: &[&str]) -> Result<(String, String), Error> {
         let unwritable = |error| Error::Broken(format!("no temporary folder serves: {error}"));
-        let scratch = write_out(sources).map_err(unwritable)?;
-        let root = &sources.files[0];
-        let mut rustc = rustc();
-        rustc.current_dir(scratch.path()).arg(&root.path).args(["--target", TARGET]);
-        rustc.args(FLAGS).args(KERNEL_FLAGS).arg("--sysroot").arg(&self.folder);
-        rustc.arg("-L").arg(Self::libraries_in(&self.folder));
+        let scratch = write_out(files).map_err(unwritable)?;
+        let root = &files[0];
+        let mut rustc = rustc()?;
+        rustc.arg(scratch.path().join(&root.path)).arg("--out-dir").arg(scratch.path());
+        rustc.args(["--target", TARGET]).args(FLAGS).args(KERNEL_FLAGS).args(flags);
+        rustc.arg("--sysroot").arg(&self.folder).arg("-L").arg(Self::libraries_in(&self.folder));
         rustc.arg(format!("--remap-path-prefix={}=rust", sysroot()?.display()));
+        rustc.arg(format!("--remap-path-prefix={}=", scratch.path().display()));
         if !root.text.lines().any(|line| line.trim_start().starts_with("#![no_std]")) {
             rustc.arg("-Zcrate-attr=no_std");
         }
+
         let output = output_of(&mut rustc)?;
-        let log = sources.rename_in(String::from_utf8_lossy(&output.stderr).trim_end());
+        let log = Log::read(&output.stderr);
+        // A message about a missing module has its whole path.
+        let folder = format!("{}{}", scratch.path().display(), std::path::MAIN_SEPARATOR);
+        let text = sources::rename_in(&log.text().replace(&folder, ""), files);
         if !output.status.success() {
-            return Err(Error::in_source(with_help(log, &root.text)));
+            let help =
+                log.help(root.text).map(|help| format!("\nhelp: {help}")).unwrap_or_default();
+            return Err(Error::in_source(format!(
+                "{} does not compile\n\n{text}{help}",
+                root.name
+            )));
         }
-        let assembly = fs::read(scratch.path().join("kernel.ptx")).map_err(unwritable)?;
-        let paths = Vec::from_iter(sources.files.iter().map(|file| file.path.as_str()));
-        Ok(Compiled {
-            ptx: finish::finish(&String::from_utf8_lossy(&assembly), &paths),
-            instances: Vec::new(),
-            warnings: Vec::from_iter(
-                (!log.is_empty()).then(|| Diagnostic { text: log, ..Default::default() }),
-            ),
-        })
+        let assembly = fs::read(scratch.path().join("kernel.s")).map_err(unwritable)?;
+        Ok((String::from_utf8_lossy(&assembly).into(), text))
     }
 }
 
-fn write_out(sources: &Sources) -> io::Result<tempfile::TempDir> {
+fn write_out(files: &[File]) -> io::Result<tempfile::TempDir> {
     let scratch = tempfile::tempdir()?;
     fs::create_dir(scratch.path().join(FOLDER))?;
-    for file in &sources.files {
-        fs::write(scratch.path().join(&file.path), &file.text)?;
+    for file in files {
+        fs::write(scratch.path().join(&file.path), file.text)?;
     }
     Ok(scratch)
-}
-
-/// rustc's errors stay as they are. This adds what it cannot know.
-fn with_help(log: String, source: &str) -> String {
-    let help = if !source.contains("first_kernel_device") {
-        "a kernel's file begins with `use first_kernel_device::*;`"
-    } else if log.contains("cannot find macro `print") {
-        "a kernel prints with `print_line!`"
-    } else if log.contains("cannot index into a value of type `*mut [") {
-        "a `shared!` array and a `*mut [T]` are pointers, so write `(*name)[i]`"
-    } else if log.contains("cannot index into a value of type `first_kernel_device::Output") {
-        "an output lends each thread its own element: `if let Some(element) = out.mine() { … }`"
-    } else if log.contains("unsupported library call") {
-        "a likely cause is a cast between a float and a `u128` or `i128`: go through 64 bits"
-    } else if log.contains("file not found for module") {
-        "a kernel's modules lie beside it, and in no folder: `mod ball;` is the file ball.rs"
-    } else if ["`std`", "type `Vec`", "macro `vec`", "type `String`", "type `Box`"]
-        .iter()
-        .any(|name| log.contains(name))
-    {
-        "a kernel has `core`, but no `std` and no heap: use arrays, and let the host allocate"
-    } else {
-        return log;
-    };
-    format!("{log}\nhelp: {help}")
 }
 
 pub fn cannot_build(compiler: &str) -> String {
@@ -188,19 +187,21 @@ pub fn cannot_build(compiler: &str) -> String {
 }
 
 /// Unstable features are unlocked for this child alone.
-pub fn unlocked(program: &str) -> Command {
+pub fn unlocked(program: &str) -> Result<Command, Error> {
     let mut command = Command::new(setting(&program.to_uppercase()).unwrap_or(program.into()));
-    // rustup picks a toolchain by the working folder, so every call starts in the same place.
-    command.current_dir(std::env::temp_dir()).env("RUSTC_BOOTSTRAP", "1");
-    command
+    // cargo and rustup obey the settings in the working folder and above it. Anyone can write to
+    // the temporary folder, so every call starts in the user's cache.
+    let cache = cache::existing_folder().map_err(|error| Error::Broken(error.to_string()))?;
+    command.current_dir(cache).env("RUSTC_BOOTSTRAP", "1");
+    Ok(command)
 }
 
-fn rustc() -> Command {
+fn rustc() -> Result<Command, Error> {
     unlocked("rustc")
 }
 
 pub fn sysroot() -> Result<PathBuf, Error> {
-    let printed = output_of(rustc().arg("--print=sysroot"))?.stdout;
+    let printed = output_of(rustc()?.arg("--print=sysroot"))?.stdout;
     Ok(String::from_utf8_lossy(&printed).trim().into())
 }
 
@@ -213,13 +214,13 @@ fn output_of(rustc: &mut Command) -> Result<Output, Error> {
 
 /// It changes with the device crate and with the flags.
 pub fn fingerprint() -> String {
-    hash(library_recipe().chain(KERNEL_FLAGS))
+    hash(library_recipe().chain(KERNEL_FLAGS).chain(OPTIMISED_FLAGS))
 }
 
 fn library_recipe<'a>() -> impl Iterator<Item = &'a str> {
     let files =
         first_kernel_embedded_files::DEVICE.iter().chain(first_kernel_embedded_files::MACROS);
-    files.map(|(_, text)| *text).chain(FLAGS).chain([DEVICE_FEATURES])
+    files.map(|(_, text)| *text).chain(FLAGS).chain([DEVICE_FEATURES, LOCK_FILE])
 }
 
 /// FNV-1a. The standard library's hash may change from one Rust to the next.

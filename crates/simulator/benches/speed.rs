@@ -1,7 +1,6 @@
 //! The simulator's time and memory, with every check on, beside Numba's CUDA simulator.
 //!
 //! Run it with `cargo bench -p first-kernel-sim`. Set `PYTHON` to one that has Numba.
-//! `cargo xtask simulator-speed` also builds it against the first release, so it uses only that API.
 
 use std::process::{Command, ExitCode};
 use std::time::Instant;

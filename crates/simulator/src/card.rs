@@ -6,10 +6,13 @@ pub const THREADS_PER_BLOCK: u32 = 1024;
 pub const BLOCK_DIMENSIONS: [u32; 3] = [1024, 1024, 64];
 pub const GRID_DIMENSIONS: [u32; 3] = [i32::MAX as u32, 65_535, 65_535];
 pub const SHARED_PER_BLOCK: usize = 48 << 10;
+#[cfg(feature = "driver")]
 pub const SHARED_PER_MULTIPROCESSOR: usize = 64 << 10;
 /// More than any real card grants a block, and less than a shared array's slot holds.
 pub const SHARED_ON_ANY_CARD: usize = 1 << 20;
+#[cfg(feature = "driver")]
 pub const THREADS_PER_MULTIPROCESSOR: u32 = 1024;
+#[cfg(feature = "driver")]
 pub const BLOCKS_PER_MULTIPROCESSOR: u32 = 16;
 pub const CONSTANT_MEMORY: usize = 64 << 10;
 pub const LOCAL_PER_THREAD: usize = 512 << 10;

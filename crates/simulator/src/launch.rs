@@ -3,7 +3,7 @@
 use std::fmt;
 
 use crate::signature::Kernel;
-use crate::{Error, card};
+use crate::{Caller, Error, card};
 
 /// The instructions that one block may run before the simulator stops it.
 pub const DEFAULT_BUDGET: u64 = 300_000_000;
@@ -30,6 +30,8 @@ pub struct Launch {
     pub shows_progress: bool,
     /// Whether to count what each line costs, for [`Outcome::profile`](crate::Outcome::profile).
     pub profile: bool,
+    /// Who launches it. Help names the means that this caller has.
+    pub caller: Caller,
 }
 
 /// A thread's coordinates.
@@ -55,6 +57,7 @@ impl Launch {
             trace_near: None,
             shows_progress: false,
             profile: false,
+            caller: Caller::Program,
         }
     }
 

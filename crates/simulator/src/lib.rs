@@ -27,7 +27,6 @@
 
 #![deny(unsafe_code)]
 #![cfg_attr(not(feature = "driver"), forbid(unsafe_code))]
-#![cfg_attr(not(feature = "driver"), allow(dead_code, reason = "the driver uses the rest"))]
 #![warn(missing_docs)]
 
 mod alu;
@@ -39,6 +38,7 @@ mod decode;
 pub mod driver;
 mod error;
 mod flow;
+mod help;
 mod instance;
 mod job;
 mod lanes;
@@ -51,30 +51,26 @@ mod module;
 mod program;
 mod report;
 mod run;
+mod session;
 mod signature;
-mod small_map;
-mod sorted;
 mod source;
 mod target;
 mod totals;
 mod trace;
 mod types;
 
-use first_kernel_cuda_source::declaration;
 use first_kernel_ptx::{self as ptx, names};
 
 pub use checks::AccessKind;
-pub use declaration::{Declaration, Number, RustType};
-#[doc(hidden)]
-pub use declaration::{DeclaredType, Field, Layout, Scalar};
 pub use error::Error;
+pub use first_kernel_compilation::Caller;
 pub use first_kernel_profile::{Advice, Cost, Counts, LineProfile, Profile, SECTOR_BYTES};
+pub use first_kernel_types::{Declaration, Number, RustType};
 pub use launch::{DEFAULT_BUDGET, Launch, Thread};
-#[doc(hidden)]
-pub use module::Variables;
 pub use module::{Arg, Module, Outcome};
 pub use ptx::attached::attach_source;
 pub use report::{Access, Finding, FindingKind, Site};
+pub use session::{BufferId, Checkpoint, Passed, Session};
 pub use signature::{Kernel, Parameter, ParameterKind};
 pub use target::Target;
 pub use totals::{FirstWrite, Threads, Totals};

@@ -3,20 +3,13 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use crate::checks::Observer;
-use crate::instance::Instance;
-use crate::job::Job;
-use crate::launch::Launch;
-use crate::memory::{Kind, Memory};
 use crate::program::Program;
-use crate::run::run;
-use crate::trace::{Trace, Tracer};
-use crate::{Error, Finding, Kernel, Profile, decode, names};
+use crate::{Error, Finding, Kernel, Launch, Passed, Profile, Session, Trace, decode};
 
 /// Decoded PTX. It needs no driver, so it can be used beside a real GPU.
 #[derive(Clone)]
 pub struct Module {
-    program: Arc<Program>,
+    pub(crate) program: Arc<Program>,
 }
 
 /// One argument of a launch.
@@ -33,16 +26,6 @@ pub enum Arg<'a> {
     Partial(&'a mut [u8], &'a [bool]),
     /// The buffer of the earlier argument that has this index.
     Again(usize),
-}
-
-/// What one launch leaves in a module's variables for the next.
-#[doc(hidden)]
-#[derive(Clone, Debug, Default)]
-pub struct Variables {
-    /// Empty before the first launch.
-    contents: Vec<Vec<u8>>,
-    /// The arguments' buffers last for one launch, so such a pointer would dangle.
-    point_to_an_argument: bool,
 }
 
 /// What a launch did.
@@ -99,77 +82,23 @@ impl Module {
     /// # Errors
     /// If the launch cannot start. A kernel's mistakes are not errors but [`Outcome::findings`].
     pub fn run(&self, kernel: &str, launch: &Launch, args: &mut [Arg]) -> Result<Outcome, Error> {
-        self.run_after(None, kernel, launch, args)
-    }
-
-    /// Like [`run`](Self::run), but the module's variables may carry on from an earlier launch.
-    #[doc(hidden)]
-    pub fn run_after(
-        &self,
-        variables: Option<&mut Variables>,
-        kernel: &str,
-        launch: &Launch,
-        args: &mut [Arg],
-    ) -> Result<Outcome, Error> {
-        let kernel = self.kernel(kernel)?;
-        launch.check(kernel)?;
-        let mut memory = Memory::default();
-        let instance = Instance::new(self.program.clone(), &mut memory)?;
-        if let Some(variables) = &variables {
-            variables.restore(&instance, &mut memory)?;
-        }
-        let mut buffers = Vec::new();
+        let mut session = Session::new(self)?;
+        let mut passed = Vec::new();
         for arg in args.iter() {
-            buffers.push(upload(arg, &buffers, &mut memory)?);
+            passed.push(arg.pass(&passed, &mut session)?);
         }
-        let mut arguments: Vec<Vec<u8>> = (args.iter().zip(&buffers))
-            .map(|(arg, base)| match arg {
-                Arg::Value(bytes) => bytes.to_vec(),
-                _ => base.unwrap_or_default().to_le_bytes().to_vec(),
-            })
-            .collect();
-        check_sizes(kernel, &arguments)?;
-        let bytes_of = |index: usize| Some(memory.get(buffers[index]?)?.len);
-        for length in kernel.slice_lengths(|index| bytes_of(index).unwrap_or(0)) {
-            arguments.push((length as u64).to_le_bytes().into());
-        }
+        let mut outcome = session.run(kernel, launch, &passed)?;
 
-        let mut tracer = Tracer::new(launch, &self.program, kernel, &buffers);
-        let job = Job {
-            instance: &instance,
-            kernel,
-            launch: *launch,
-            arguments: &arguments,
-            view_bytes: &[],
-        };
-        let observer = (launch.trace_limit > 0).then_some(&mut tracer as &mut dyn Observer);
-        let finished = run(&job, &mut memory, observer);
-        if let Some(variables) = variables {
-            *variables = Variables::saved(&instance, &buffers, &mut memory);
-        }
-
-        let unwritten = args.iter_mut().zip(&buffers).map(|(arg, base)| {
-            match (arg, base.and_then(|base| memory.get_mut(base))) {
-                (
-                    Arg::Buffer(bytes) | Arg::Output(bytes) | Arg::Partial(bytes, _),
-                    Some(buffer),
-                ) => {
-                    bytes.copy_from_slice(buffer.data());
-                    buffer.written.gaps(0..buffer.len).collect()
+        let ids = Vec::from_iter(passed.iter().map(Passed::buffer));
+        for (index, arg) in args.iter_mut().enumerate() {
+            match (arg, ids[index]) {
+                (Arg::Buffer(bytes) | Arg::Output(bytes) | Arg::Partial(bytes, _), Some(id)) => {
+                    bytes.copy_from_slice(session.read(id).0)
                 }
-                _ => Vec::new(),
+                _ => outcome.unwritten[index].clear(),
             }
-        });
-        Ok(Outcome {
-            unwritten: unwritten.collect(),
-            trace: tracer.finish(&finished.findings),
-            findings: finished.findings,
-            warnings: finished.warnings,
-            printed: String::from_utf8_lossy(&finished.ran.printed).into(),
-            instructions: finished.ran.instructions,
-            blocks_not_run: finished.ran.blocks_not_run,
-            profile: finished.profile,
-        })
+        }
+        Ok(outcome)
     }
 }
 
@@ -179,74 +108,36 @@ impl std::fmt::Debug for Module {
     }
 }
 
-impl Variables {
-    fn saved(instance: &Instance, arguments: &[Option<u64>], memory: &mut Memory) -> Self {
-        let mut saved = Self::default();
-        for &base in &instance.variables {
-            let bytes = memory.get_mut(base).map_or(Vec::new(), |buffer| buffer.data().to_vec());
-            for &word in bytes.as_chunks().0 {
-                let buffer = memory.nearest(u64::from_le_bytes(word));
-                saved.point_to_an_argument |= buffer.is_some() && arguments.contains(&buffer);
+impl Arg<'_> {
+    fn pass<'a>(
+        &'a self,
+        earlier: &[Passed<'a>],
+        session: &mut Session,
+    ) -> Result<Passed<'a>, Error> {
+        let id = match self {
+            Self::Value(bytes) => return Ok(Passed::Value(bytes)),
+            Self::Again(index) => earlier.get(*index).and_then(Passed::buffer).ok_or_else(|| {
+                Error::InvalidArguments(format!("no earlier buffer has index {index}"))
+            }),
+            Self::Buffer(bytes) => session.add_buffer(bytes, &[]),
+            Self::Output(bytes) => {
+                session.add_buffer(bytes, std::slice::from_ref(&(0..bytes.len())))
             }
-            saved.contents.push(bytes);
-        }
-        saved
-    }
-
-    fn restore(&self, instance: &Instance, memory: &mut Memory) -> Result<(), Error> {
-        if self.point_to_an_argument {
-            let what = "a `__device__` variable that points into an earlier launch's buffer";
-            return Err(Error::NotSimulated(what.into()));
-        }
-        for (bytes, &base) in self.contents.iter().zip(&instance.variables) {
-            if let Some(buffer) = memory.get_mut(base).filter(|buffer| buffer.len == bytes.len()) {
-                buffer.data().copy_from_slice(bytes);
+            Self::Partial(bytes, is_written) => {
+                session.add_buffer(bytes, &gaps(is_written, bytes.len()))
             }
-        }
-        Ok(())
+        };
+        id.map(Passed::Buffer)
     }
 }
 
-/// `earlier` has the address of each earlier argument that is a buffer.
-fn upload(arg: &Arg, earlier: &[Option<u64>], memory: &mut Memory) -> Result<Option<u64>, Error> {
-    if let Arg::Again(index) = *arg {
-        let refusal = || Error::InvalidArguments(format!("no earlier buffer has index {index}"));
-        return earlier.get(index).copied().flatten().map(Some).ok_or_else(refusal);
+/// The runs of the first `len` bytes whose flag is false or missing.
+fn gaps(is_written: &[bool], len: usize) -> Vec<Range<usize>> {
+    let (mut gaps, mut start) = (Vec::new(), 0);
+    for run in is_written[..is_written.len().min(len)].chunk_by(|a, b| a == b) {
+        gaps.extend((!run[0]).then_some(start..start + run.len()));
+        start += run.len();
     }
-    let (Arg::Buffer(bytes) | Arg::Output(bytes) | Arg::Partial(bytes, _)) = arg else {
-        return Ok(None);
-    };
-    let (base, buffer) = memory.allocate(bytes.len(), Kind::Device)?;
-    buffer.data().copy_from_slice(bytes);
-    buffer.written.fill(0..bytes.len(), matches!(arg, Arg::Buffer(_)));
-    if let Arg::Partial(_, flags) = arg {
-        let mut start = 0;
-        for run in flags[..flags.len().min(bytes.len())].chunk_by(|a, b| a == b) {
-            buffer.written.fill(start..start + run.len(), run[0]);
-            start += run.len();
-        }
-    }
-    Ok(Some(base))
-}
-
-fn check_sizes(kernel: &Kernel, arguments: &[Vec<u8>]) -> Result<(), Error> {
-    let (wanted, given) = (kernel.parameters.len(), arguments.len());
-    if wanted != given {
-        return Err(Error::InvalidArguments(format!(
-            "`{}` takes {wanted}, and was given {given}",
-            names::short_name(&kernel.name)
-        )));
-    }
-    let sizes = kernel
-        .parameters
-        .iter()
-        .zip(arguments)
-        .map(|(parameter, argument)| (parameter.bytes, argument.len()));
-    match sizes.enumerate().find(|(_, (wanted, given))| wanted != given) {
-        Some((index, (wanted, given))) => Err(Error::InvalidArguments(format!(
-            "{} takes {wanted} bytes, and was given {given}",
-            kernel.parameter_label(index)
-        ))),
-        None => Ok(()),
-    }
+    gaps.extend((start < len).then_some(start..len));
+    gaps
 }

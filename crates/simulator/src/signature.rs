@@ -1,7 +1,7 @@
 //! What a module says about its kernels.
 
+use crate::Declaration;
 use crate::card;
-use crate::declaration::Declaration;
 use crate::lineage::Lineage;
 
 /// A kernel's name and parameters.

@@ -2,7 +2,14 @@
 
 use std::sync::Arc;
 
-use crate::declaration::{Declaration, rust};
+use first_kernel_compilation::File;
+use first_kernel_cuda_source::kernels::{self, Kernel};
+use first_kernel_cuda_source::lexer::{code_only, tokens};
+use first_kernel_cuda_source::listing::{Line, Listing};
+use first_kernel_types::{Declaration, Signatures, signatures_in};
+
+use crate::names;
+use crate::ptx::attached::{MADE_BY_RUSTC, attached_to};
 
 /// Where an instruction came from. `line` is 0 in NVIDIA's library code and without line information.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
@@ -28,12 +35,12 @@ pub struct Sources {
     files: Vec<(u32, String)>,
     /// The first belongs to the main file.
     passages: Vec<Passage>,
-    /// Every attached file, one after another.
-    pub code: String,
     /// Whether rustc made the PTX.
     pub is_rust: bool,
-    /// Each with its kernel's name.
-    rust_parameters: Vec<(String, Declaration)>,
+    /// What the compiler said of the kernels, if it was one of ours.
+    signatures: Signatures,
+    /// What a C++ source says of them.
+    written: Vec<Kernel>,
 }
 
 impl Passage {
@@ -44,39 +51,51 @@ impl Passage {
 
 impl Sources {
     pub fn new(ptx: &str, files: &[(u32, &str)]) -> Self {
-        let files = files.iter().map(|&(number, name)| (number, name.into())).collect();
-        let mut sources = Self { files, ..Self::default() };
-        sources.is_rust = ptx.starts_with(crate::ptx::attached::MADE_BY_RUSTC);
-        if sources.is_rust {
-            sources.rust_parameters = rust::declared_in(ptx);
+        let attached = attached_to(ptx);
+        let texts = Vec::from_iter(attached.iter().map(|(name, text)| File {
+            name,
+            path: name.clone(),
+            text,
+        }));
+        let listing = Listing::of(&texts);
+        let is_rust = ptx.starts_with(MADE_BY_RUSTC);
+        let follows = |a: &Line, b: &Line| {
+            (a.file, a.file_name, a.number + 1) == (b.file, b.file_name, b.number)
+        };
+        let passage = |lines: &[Line]| Passage {
+            file: lines[0].file_name.into(),
+            first_line: lines[0].number as u32,
+            text: Vec::from_iter(lines.iter().map(|line| line.text)).join("\n").into(),
+        };
+        Self {
+            files: files.iter().map(|&(number, name)| (number, name.into())).collect(),
+            passages: listing.lines.chunk_by(follows).map(passage).collect(),
+            is_rust,
+            signatures: signatures_in(ptx),
+            written: if is_rust { Vec::new() } else { kernels::kernels(&listing) },
         }
-        for (name, text) in crate::ptx::attached::attached_to(ptx) {
-            sources.add(name, &text);
-        }
-        sources
     }
 
-    fn add(&mut self, mut file: String, text: &str) {
-        self.code += text;
-        let (mut start, mut end, mut first_line) = (0, 0, 1);
-        for line in text.split_inclusive('\n') {
-            end += line.len();
-            let Some((number, name)) = line_directive(line) else { continue };
-            let text = text[start..end - line.len()].into();
-            self.passages.push(Passage { file: file.clone(), first_line, text });
-            (start, first_line) = (end, number);
-            file = name.map_or(file, Into::into);
-        }
-        self.passages.push(Passage { file, first_line, text: text[start..].into() });
-    }
+    /// A kernel's parameters, with the compiler's types and the source's spelling.
+    pub fn parameters(&self, symbol: &str) -> Option<Vec<Declaration>> {
+        let name = names::short_name(symbol);
+        let namesakes = self.written.iter().filter(|kernel| kernel.name == name);
+        let mut overloads = namesakes.map(|kernel| {
+            Vec::from_iter(kernel.parameters.iter().map(|text| kernels::declaration(text)))
+        });
+        let Some(mut compiled) = self.signatures.get(symbol).cloned() else {
+            return overloads.next();
+        };
 
-    /// A kernel's parameters, as its source declares them.
-    pub fn parameters(&self, kernel: &str) -> Option<Vec<Declaration>> {
-        if !self.is_rust {
-            return Declaration::of_kernel(&self.code, kernel);
+        let names = |all: &[Declaration]| Vec::from_iter(all.iter().map(|one| one.name.clone()));
+        let fitting =
+            Vec::from_iter(overloads.filter(|written| names(written) == names(&compiled)));
+        if let [written] = &fitting[..] {
+            for (parameter, written) in compiled.iter_mut().zip(written) {
+                parameter.text = written.text.clone();
+            }
         }
-        let own = self.rust_parameters.iter().filter(|(owner, _)| owner == kernel);
-        Some(own.map(|(_, declaration)| declaration.clone()).collect())
+        Some(compiled)
     }
 
     pub fn name(&self, file: u32) -> Option<&str> {
@@ -119,11 +138,9 @@ impl Sources {
     /// Whether threads whose last branch was at `branch` left by going round `barrier`, and not by
     /// a `return`. The two compile alike, so only the source can tell.
     pub fn leads_round(&self, branch: Place, barrier: Place) -> bool {
-        let text = |line| self.text(branch.file, line).unwrap_or_default();
-        let has_word = |line, wanted: &[&str]| {
-            let mut words = text(line).split(|c: char| !c.is_alphanumeric() && c != '_');
-            words.any(|word| wanted.contains(&word))
-        };
+        let text = |line| code_only(self.text(branch.file, line).unwrap_or_default());
+        let has_word =
+            |line, wanted: &[&str]| tokens(&text(line)).iter().any(|word| wanted.contains(word));
         let (mut last, mut depth) = (branch.line, 0);
         while self.text(branch.file, last).is_some() {
             depth +=
@@ -141,60 +158,34 @@ impl Sources {
     }
 
     /// Why a kernel that the source defines can be missing from its PTX.
-    pub fn why_left_out(&self, kernel: &str) -> Option<String> {
+    pub fn why_left_out(&self, name: &str) -> Option<String> {
         if self.is_rust {
-            let is_defined = self.code.contains(&format!("fn {kernel}("));
-            return is_defined.then(|| "it is in the source\nhelp: mark it `#[kernel]`".into());
+            let defines = |passage: &Passage| {
+                tokens(&passage.text).windows(3).any(|words| words == ["fn", name, "("])
+            };
+            return self
+                .passages
+                .iter()
+                .any(defines)
+                .then(|| "it is in the source\nhelp: mark it `#[kernel]`".into());
         }
-        Declaration::of_kernel(&self.code, kernel)?;
-        let mut conditions = Vec::new();
-        let mut head = String::new();
-        for line in self.code.lines() {
-            let line = line.split("//").next().unwrap_or_default().trim();
-            let directive = line.strip_prefix('#').unwrap_or_default().trim_start();
-            if directive.starts_with("if") {
-                conditions.push(line);
-            } else if directive.starts_with("endif") {
-                conditions.pop();
-            }
-            for part in line.split_inclusive([';', '{', '}']) {
-                head.extend([part, " "]);
-                if Declaration::of_kernel(&head, kernel).is_some() {
-                    return explain_absence(&head, &conditions);
-                }
-                if part.ends_with([';', '{', '}']) {
-                    head.clear();
-                }
-            }
+        let kernel = self.written.iter().find(|kernel| kernel.name == name)?;
+        if kernel.template.is_some() {
+            return Some(
+                "it is a template, and nothing names an instance of it\n\
+                 help: name one with `Compiler::instance`, or call it from an `extern \"C\" __global__` function \
+                 after making it `__device__`"
+                    .into(),
+            );
         }
-        None
+        let condition = kernel.condition.as_ref()?;
+        let help = if condition.tests_the_architecture() {
+            "`compile` makes code for compute capability 7.5 at most, where `__CUDA_ARCH__` is 750"
+        } else {
+            "define what that line asks for, above it"
+        };
+        Some(format!("it is in the source, but `{}` removed it\nhelp: {help}", condition.code))
     }
-}
-
-fn explain_absence(head: &str, conditions: &[&str]) -> Option<String> {
-    if head.contains("template") {
-        return Some(
-            "it is a template, and nothing names an instance of it\n\
-             help: name one with `Compiler::instance`, or call it from an `extern \"C\" __global__` function \
-             after making it `__device__`"
-                .into(),
-        );
-    }
-    let on_card = conditions.iter().find(|condition| condition.contains("__CUDA_ARCH__"));
-    let condition = on_card.or(conditions.last())?;
-    let help = if on_card.is_some() {
-        "`compile` makes code for compute capability 7.5 at most, where `__CUDA_ARCH__` is 750"
-    } else {
-        "define what that line asks for, above it"
-    };
-    Some(format!("it is in the source, but `{condition}` removed it\nhelp: {help}"))
-}
-
-/// `#line 7 "name"` or `# 7 "name"`. The name may be left out.
-fn line_directive(line: &str) -> Option<(u32, Option<&str>)> {
-    let rest = line.trim_start().strip_prefix('#')?.trim_start();
-    let number = rest.strip_prefix("line").unwrap_or(rest).split_whitespace().next()?;
-    Some((number.parse().ok()?, rest.split('"').nth(1)))
 }
 
 /// A path's last part, with only the characters that survive in PTX.

@@ -8,7 +8,6 @@ use crate::launch::Launch;
 use crate::program::Program;
 use crate::report::Finding;
 use crate::signature::Kernel;
-use crate::sorted::sorted;
 use crate::target::Target;
 use crate::totals::{Counter, Totals};
 
@@ -153,7 +152,8 @@ impl Observer for Tracer<'_> {
         };
         let lanes: Vec<_> = lanes::each(access.lanes).map(describe).collect();
         let mut sectors =
-            sorted(lanes.iter().map(|lane| lane.offset.div_euclid(SECTOR_BYTES as i64)).collect());
+            Vec::from_iter(lanes.iter().map(|lane| lane.offset.div_euclid(SECTOR_BYTES as i64)));
+        sectors.sort_unstable();
         sectors.dedup();
         self.trace.accesses.push(WarpAccess {
             kind: access.kind,

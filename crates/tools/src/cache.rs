@@ -23,16 +23,24 @@ pub fn folder() -> Result<PathBuf> {
     Ok(base.join("first-kernel"))
 }
 
-/// A new folder among the tools, or the reason that none can be made there.
+/// The folder, which is made if it is not there yet.
+pub fn existing_folder() -> Result<PathBuf> {
+    let folder = folder()?;
+    fs::create_dir_all(&folder).map_err(|error| unwritable(&folder, error))?;
+    Ok(folder)
+}
+
+/// A new folder among the tools.
 fn partial_folder(tools: &Path) -> Result<TempDir> {
-    let explain = |error: std::io::Error| {
-        anyhow::anyhow!(
-            "cannot write to {}: {error}\nhelp: set {VARIABLE} to a folder that you can write to",
-            tools.display()
-        )
-    };
-    fs::create_dir_all(tools).map_err(explain)?;
-    TempDir::with_prefix_in(PARTIAL, tools).map_err(explain)
+    let made = fs::create_dir_all(tools).and_then(|()| TempDir::with_prefix_in(PARTIAL, tools));
+    made.map_err(|error| unwritable(tools, error))
+}
+
+fn unwritable(folder: &Path, error: std::io::Error) -> anyhow::Error {
+    anyhow::anyhow!(
+        "cannot write to {}: {error}\nhelp: set {VARIABLE} to a folder that you can write to",
+        folder.display()
+    )
 }
 
 /// Has `fill` make a tool's folder under another name, then renames it. A folder with the real name

@@ -1,11 +1,9 @@
-//! From a source to a module, by way of shipped PTX or clang.
+//! The page's compiler: shipped PTX, or else clang.
 
-use std::cell::RefCell;
 use std::collections::VecDeque;
 
-use first_kernel_clang::{self as ir, Job};
+use first_kernel_clang::{self as clang, Answer, Job, Step};
 use first_kernel_compilation::{Compiled, Diagnostic, Error, Request};
-use first_kernel_sim::{Module, attach_source};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -40,96 +38,51 @@ impl Interruption {
     }
 }
 
-pub enum Failure {
-    /// The compiler's errors.
-    Source(String),
-    /// The simulator refuses the PTX.
-    Ptx(first_kernel_sim::Error),
-    Interrupted(Interruption),
-}
-
-pub struct Program {
-    pub module: Module,
-    /// Each instance of a template, with its name in the PTX.
-    pub instances: Vec<(String, String)>,
-}
-
 pub struct Compiler<'a> {
     source: &'a str,
     shipped: Option<Shipped>,
     /// A request asks for the same jobs in the same order each time.
-    outputs: RefCell<VecDeque<ClangOutput>>,
-    /// From the last time that clang's output was used.
-    diagnostics: RefCell<Option<Vec<Diagnostic>>>,
+    outputs: VecDeque<ClangOutput>,
+    has_used_clang: bool,
 }
 
 impl<'a> Compiler<'a> {
     pub fn new(source: &'a str, shipped: Option<Shipped>, outputs: Vec<ClangOutput>) -> Self {
-        Self {
-            source,
-            shipped,
-            outputs: RefCell::new(outputs.into()),
-            diagnostics: RefCell::default(),
-        }
+        Self { source, shipped, outputs: outputs.into(), has_used_clang: false }
     }
 
-    pub fn compile(
-        &self,
-        file_name: &str,
-        instances: &[String],
-        optimise: bool,
-    ) -> Result<Program, Failure> {
-        if let Some(ptx) = self.shipped_ptx(optimise).filter(|_| instances.is_empty()) {
-            let module = Module::parse(&attach_source(ptx, file_name, self.source));
-            return Ok(Program { module: module.map_err(Failure::Ptx)?, instances: Vec::new() });
+    /// The inner error is the source's.
+    pub fn compile(&mut self, request: &Request) -> Result<Result<Compiled, Error>, Interruption> {
+        if let Some(ptx) = self.shipped_ptx(request) {
+            return Ok(Ok(Compiled { ptx: ptx.into(), ..Compiled::default() }));
         }
-        let request = Request { instances, optimise, ..Request::new(file_name, self.source) };
-        let compiled = self.with_clang(&request)?;
-        self.diagnostics.replace(Some(compiled.warnings));
-        let module = Module::parse(&request.with_sources(&compiled.ptx)).map_err(Failure::Ptx)?;
-        Ok(Program { module, instances: compiled.instances })
-    }
-
-    fn with_clang(&self, request: &Request) -> Result<Compiled, Failure> {
+        self.has_used_clang = true;
         let mut answers = Vec::new();
         loop {
-            let job = match ir::compile(request, &answers).map_err(|error| self.failure(error))? {
-                ir::Step::Done(compiled) => return Ok(compiled),
-                ir::Step::Run(job) => job,
+            let job = match clang::compile(request, &answers) {
+                Ok(Step::Run(job)) => job,
+                Ok(Step::Done(compiled)) => return Ok(Ok(compiled)),
+                Err(error @ Error::Source { .. }) => return Ok(Err(error)),
+                Err(error @ Error::NotAvailable { line, .. }) => {
+                    return Err(Interruption::NotAvailable { reason: error.to_string(), line });
+                }
+                Err(error) => return Err(Interruption::fault(error)),
             };
-            let Some(ClangOutput { ir, log }) = self.outputs.borrow_mut().pop_front() else {
-                return Err(Failure::Interrupted(Interruption::NeedsClang(job)));
-            };
-            answers.push(ir::Answer { ir, log });
+            let ClangOutput { ir, log } =
+                self.outputs.pop_front().ok_or(Interruption::NeedsClang(job))?;
+            answers.push(Answer { ir, log });
         }
     }
 
-    fn shipped_ptx(&self, optimise: bool) -> Option<&str> {
-        let shipped = self.shipped.as_ref()?;
-        if optimise { Some(&shipped.optimised) } else { shipped.unoptimised.as_deref() }
-    }
-
-    fn failure(&self, error: Error) -> Failure {
-        let reason = error.to_string();
-        match error {
-            Error::Source { diagnostics, .. } => {
-                self.diagnostics.replace(Some(diagnostics));
-                Failure::Source(reason)
-            }
-            Error::NotAvailable { line, .. } => {
-                Failure::Interrupted(Interruption::NotAvailable { reason, line })
-            }
-            Error::NotInstalled(_) | Error::Broken(_) => {
-                Failure::Interrupted(Interruption::Fault(reason))
-            }
-        }
+    fn shipped_ptx(&self, request: &Request) -> Option<&str> {
+        let is_plain = request.instances.is_empty() && request.source == self.source;
+        let shipped = self.shipped.as_ref().filter(|_| is_plain)?;
+        if request.optimise { Some(&shipped.optimised) } else { shipped.unoptimised.as_deref() }
     }
 
     /// A `Compilation`.
-    pub fn account(&self) -> Value {
-        let diagnostics = self.diagnostics.borrow();
-        let by = if diagnostics.is_some() { "clang" } else { "shipped" };
-        let listed = diagnostics.as_deref().unwrap_or_default();
-        json!({ "by": by, "diagnostics": listed, "log": Diagnostic::join(listed) })
+    pub fn account(&self, diagnostics: &[Diagnostic]) -> Value {
+        let by = if self.has_used_clang { "clang" } else { "shipped" };
+        json!({ "by": by, "diagnostics": diagnostics, "log": Diagnostic::join(diagnostics) })
     }
 }

@@ -4,13 +4,11 @@
 //! clang runs in another worker, so a request that needs it is answered with a job for it. The page
 //! then asks again, with clang's output added.
 
-mod buffers;
 mod compile;
 mod exports;
 mod judge;
 mod launches;
 mod pictures;
-mod remarks;
 
 use first_kernel_compilation::normalise;
 use serde::{Deserialize, Serialize};
@@ -62,8 +60,8 @@ fn carry_out(request: &[u8]) -> Result<Answer, Interruption> {
     let compiler = Compiler::new(&source, request.shipped, request.outputs);
     Ok(match request.task {
         Task::Run { file, picture } => {
-            Answer::Run(launches::run(&file, &source, &compiler, picture)?)
+            Answer::Run(launches::run(&file, &source, compiler, picture)?)
         }
-        Task::Judge { exercise } => Answer::Judgement(judge::judge(&exercise, &source, &compiler)?),
+        Task::Judge { exercise } => Answer::Judgement(judge::judge(&exercise, &source, compiler)?),
     })
 }

@@ -2,17 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use first_kernel_sim::{Launch, Outcome, Target};
+use first_kernel_sim::Target;
 use first_kernel_views::launch::{self as views, Grid};
 use first_kernel_views::touches::Touch;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use first_kernel_runner::buffer::Buffer;
-use first_kernel_runner::picture;
-use first_kernel_runner::plan::Step;
+use first_kernel_runner::picture::Grids;
 
-const MOST_STEPS: usize = 64;
 const LONGEST_SIDE: u32 = 256;
 
 #[derive(Clone, Copy, Deserialize)]
@@ -21,39 +18,29 @@ pub struct Size {
     elements: u32,
 }
 
-/// A `Picture`.
-pub fn describe(
-    step: &Step,
-    launch: Launch,
-    outcome: &Outcome,
-    buffers: &[Buffer],
-    size: Option<Size>,
-) -> Value {
-    let size = size.map_or(views::Size::default(), |size| views::Size {
-        threads: size.threads.clamp(2, LONGEST_SIDE),
-        elements: size.elements.clamp(2, LONGEST_SIDE).into(),
-    });
-    let (drawn, mut remarks) = picture::choose(step, launch, outcome, buffers);
-    let focus = views::culprits(outcome, &launch);
-    let grids = views::grids(outcome, launch, drawn, focus, size);
-    let mut steps = views::steps(outcome, &launch, &grids, MOST_STEPS + 1);
-    if steps.len() > MOST_STEPS {
-        steps.truncate(MOST_STEPS);
-        remarks.push(format!("Only the first {MOST_STEPS} steps can be shown one by one."));
+impl From<Size> for views::Size {
+    fn from(Size { threads, elements }: Size) -> Self {
+        Self {
+            threads: threads.clamp(2, LONGEST_SIDE),
+            elements: elements.clamp(2, LONGEST_SIDE).into(),
+        }
     }
+}
 
+/// A `Picture`.
+pub fn describe(Grids { grids, steps, map, remarks }: &Grids, block: [u32; 3]) -> Value {
     let mut described = Vec::new();
     for (place, grid) in grids.iter().enumerate() {
         let by_step = steps.iter().map(|step| marks(grid, &step.cells[place]));
         described.push(describe_grid(grid, by_step.collect()));
     }
-    let map = views::thread_map(outcome, &launch, focus).map(|map| {
+    let map = map.as_ref().map(|map| {
         json!({
             "title": map.title,
             "left": map.corner[0],
             "top": map.corner[1],
-            "blockWidth": launch.block[0],
-            "blockHeight": launch.block[1],
+            "blockWidth": block[0],
+            "blockHeight": block[1],
             "rows": Vec::from_iter(map.text.lines()),
         })
     });

@@ -21,25 +21,6 @@ pub fn shortened(text: &str) -> String {
     short
 }
 
-/// The simulator's warnings, each once. It leaves a blank line after each.
-pub fn warnings(text: &str) -> Vec<String> {
-    const MOST: usize = 10;
-    let mut found: Vec<String> = Vec::new();
-    for (at, _) in text.match_indices("warning: ") {
-        if found.len() == MOST {
-            break;
-        }
-        let rest = &text[at..];
-        let title = rest.lines().next();
-        let starts_a_line = at == 0 || text[..at].ends_with('\n');
-        if starts_a_line && !found.iter().any(|known| known.lines().next() == title) {
-            let warning = rest.split("\n\n").next().unwrap_or_default();
-            found.push(shortened(warning).trim_end().into());
-        }
-    }
-    found
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -51,12 +32,5 @@ mod tests {
         assert!(short.len() < 2000 && short.contains("é…\n"), "{short}");
         assert!(short.contains("… 1,000 more lines …") && short.ends_with("error: last\n"));
         assert_eq!(shortened("a\nb\n"), "a\nb\n");
-    }
-
-    #[test]
-    fn each_warning_is_found_once() {
-        let log =
-            "no warning: here\nwarning: one\n  at 1\n\n7\nwarning: one\n  at 2\n\nwarning: two\n";
-        assert_eq!(warnings(log), ["warning: one\n  at 1", "warning: two"]);
     }
 }

@@ -8,6 +8,7 @@ use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
+use cargo_metadata::{Artifact, Message};
 use first_kernel_host_exercises::status::{Ending, LOG, Status};
 use first_kernel_runner::judge::exercises::Exercise;
 use first_kernel_runner::judge::verdict::{Failure, Judgement, Reason, Verdict};
@@ -19,6 +20,7 @@ const PATIENCE: Duration = Duration::from_secs(20);
 /// A `dbg!` of the largest case's array writes 15 MB, a few bytes at a time.
 const PATIENCE_WHILE_PRINTING: Duration = Duration::from_secs(120);
 const MAX_OUTPUT_BYTES: u64 = 64 << 20;
+const LIBRARIES: [&str; 4] = ["first_kernel", "first_kernel_host_exercises", "anyhow", "cudarc"];
 const MAIN: &str = "mod answer;\nfn main() -> anyhow::Result<()> { first_kernel_host_exercises::judge_host_code(answer::run) }\n";
 
 pub fn judge(exercise: &Exercise, file_name: &str, source: &str) -> Result<Judgement> {
@@ -35,7 +37,7 @@ pub fn judge(exercise: &Exercise, file_name: &str, source: &str) -> Result<Judge
     let mut rustc = Command::new("rustc");
     rustc
         .current_dir(&checkout)
-        .args(["--edition=2024", "-Awarnings"])
+        .args(["--edition=2024", "-Awarnings", "--error-format=json"])
         .arg(folder.path().join("main.rs"))
         .arg("-o")
         .arg(&program);
@@ -49,26 +51,29 @@ pub fn judge(exercise: &Exercise, file_name: &str, source: &str) -> Result<Judge
     let own_path = folder.path().join("answer.rs").display().to_string();
     let tidy = |text: &str| text.replace(&own_path, file_name);
     if !compiled.status.success() {
-        let log = tidy(&String::from_utf8_lossy(&compiled.stderr));
-        if log.contains("judge_host_code(answer::run)") {
+        let errors = first_kernel_rustc::Log::read(&compiled.stderr);
+        if errors.points_into(&folder.path().join("main.rs")) {
             return Ok(Judgement::failed(
                 Reason::Signature,
                 "the checker calls `pub fn run(job: &Job) -> Result<Vec<f32>>`, and that has changed",
             ));
         }
-        return Ok(Judgement::failed(Reason::DoesNotCompile, log));
+        return Ok(Judgement::failed(Reason::DoesNotCompile, tidy(&errors.text())));
     }
+
     Status { rules: exercise.rules.clone(), ..Default::default() }.save(folder.path())?;
     let log = folder.path().join(LOG);
     let has_ended = run(Command::new(program).arg(folder.path()), &log)?;
     let printed = fs::read(log)?;
-    let mut verdict = verdict(Status::load(folder.path())?, &printed, has_ended);
+    let mut status = Status::load(folder.path())?;
+    let warnings = std::mem::take(&mut status.warnings);
+    let mut verdict = verdict(status, &printed, has_ended);
     if let Err(failure) = &mut verdict {
         failure.message = tidy(&failure.message);
     }
     // A failure's message holds the log already.
     let warnings = match verdict {
-        Ok(()) => log::warnings(&String::from_utf8_lossy(&printed)),
+        Ok(()) => warnings.into_values().collect(),
         Err(_) => Vec::new(),
     };
     Ok(Judgement { verdict, warnings })
@@ -86,19 +91,16 @@ fn libraries(checkout: &Path) -> Result<Vec<(String, PathBuf)>> {
     ]);
     let output = cargo.stderr(Stdio::inherit()).output().context("cannot run cargo")?;
     ensure!(output.status.success(), "cargo could not build the book's crate");
-    let library = |line: &str| {
-        let message: serde_json::Value = serde_json::from_str(line).ok()?;
-        let name = message["target"]["name"].as_str().filter(|name| {
-            ["first_kernel", "first_kernel_host_exercises", "anyhow", "cudarc"].contains(name)
-        })?;
-        let file = message["filenames"]
-            .as_array()?
-            .iter()
-            .filter_map(|file| file.as_str())
-            .find(|file| file.ends_with(".rlib"))?;
-        Some((name.to_owned(), file.into()))
-    };
-    Ok(String::from_utf8_lossy(&output.stdout).lines().filter_map(library).collect())
+    let mut libraries = Vec::new();
+    for message in Message::parse_stream(&output.stdout[..]) {
+        if let Message::CompilerArtifact(Artifact { target, filenames, .. }) = message?
+            && LIBRARIES.contains(&target.name.as_str())
+            && let Some(file) = filenames.into_iter().find(|file| file.extension() == Some("rlib"))
+        {
+            libraries.push((target.name, file.into()));
+        }
+    }
+    Ok(libraries)
 }
 
 /// Returns whether the program ended by itself.

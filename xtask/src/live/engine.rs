@@ -1,10 +1,8 @@
 //! Compiles `crates/web-engine` to WebAssembly.
 
 use std::path::PathBuf;
-use std::process::Stdio;
 
 use anyhow::{Context, Result};
-use serde::Deserialize;
 
 use crate::{command, setup};
 
@@ -19,40 +17,30 @@ pub struct Engine {
     pub packages: Vec<PathBuf>,
 }
 
-/// One of cargo's messages.
-#[derive(Deserialize)]
-struct Artifact {
-    manifest_path: PathBuf,
-    filenames: Vec<PathBuf>,
-}
-
 pub fn build() -> Result<Engine> {
     let mut cargo =
         command::cargo(&["rustc", "--quiet", "--locked", "--package=first-kernel-web-engine"]);
     cargo.args(["--lib", "--crate-type=cdylib", "--profile=page", "--target", TARGET]);
     // A folder of its own, so that the reader's `cargo run` does not wait for a lock.
-    cargo.args(["--target-dir=target/live/build", "--message-format=json-render-diagnostics"]);
+    cargo.arg("--target-dir=target/live/build");
     if !setup::toolchain_has(TARGET) {
         setup::rust_sources()?;
         cargo.arg("-Zbuild-std=std,panic_abort").env("RUSTC_BOOTSTRAP", "1");
     }
-    cargo.arg("--");
-    cargo.arg(format!("-Clink-arg=-zstack-size={STACK_BYTES}"));
-    cargo.arg(format!("-Clink-arg=--max-memory={MEMORY_BYTES}"));
-    let messages =
-        command::stdout(cargo.stderr(Stdio::inherit())).context("the engine did not build")?;
+    let linking = [
+        format!("-Clink-arg=-zstack-size={STACK_BYTES}"),
+        format!("-Clink-arg=--max-memory={MEMORY_BYTES}"),
+    ];
 
     let mut file = None;
     let mut packages = Vec::new();
-    for artifact in messages.lines().filter_map(|line| serde_json::from_str::<Artifact>(line).ok())
-    {
+    for artifact in command::artifacts(cargo, &linking)? {
         // The others are build scripts and macros.
-        let is_linked = |path: &PathBuf| path.iter().any(|part| part == TARGET);
-        if artifact.filenames.iter().any(is_linked) {
+        if artifact.filenames.iter().any(|path| path.iter().any(|part| part == TARGET)) {
             packages.extend(artifact.manifest_path.parent().map(PathBuf::from));
         }
-        let is_wasm = |path: &PathBuf| path.extension().is_some_and(|ending| ending == "wasm");
-        file = artifact.filenames.into_iter().find(is_wasm).or(file);
+        let mut files = artifact.filenames.into_iter();
+        file = files.find(|path| path.extension() == Some("wasm")).or(file);
     }
-    Ok(Engine { file: file.context("cargo built no WebAssembly")?, packages })
+    Ok(Engine { file: file.context("cargo built no WebAssembly")?.into(), packages })
 }

@@ -20,7 +20,7 @@ const LANGUAGE: &str = "-x cuda -fcuda-is-device -aux-triple x86_64-unknown-linu
 /// Each keeps a mistake from turning into code that does something else.
 const FAITHFUL: &str = "-relaxed-aliasing -no-enable-noundef-analysis -fno-finite-loops \
     -fno-strict-return -fno-delete-null-pointer-checks -ffp-contract=off -fno-jump-tables \
-    -debug-info-kind=line-tables-only -discard-value-names";
+    -fno-strict-float-cast-overflow -debug-info-kind=standalone -discard-value-names";
 
 /// Where they differ, these follow NVRTC in what is an error.
 const MESSAGES: &str = "-ferror-limit 100 -fno-diagnostics-fixit-info -Wuninitialized \

@@ -1,5 +1,6 @@
 //! clang's messages.
 
+use first_kernel_cuda_source::host_code::{Cause, Complaint};
 use first_kernel_cuda_source::listing::Place;
 
 #[derive(Clone)]
@@ -70,6 +71,18 @@ fn place_of(text: &str) -> Option<(Place, u32)> {
 }
 
 impl Message {
+    pub fn complaint(&self) -> Complaint<'_> {
+        let is_mistake =
+            ["expected ", "static assertion"].iter().any(|start| self.title.starts_with(start));
+        let cause = match self.missing_header() {
+            Some(_) => Cause::MissingHeader,
+            None if is_mistake => Cause::Mistake,
+            None => Cause::Other,
+        };
+        let missed_name = self.undeclared_name().or(self.missing_member().map(|(_, name)| name));
+        Complaint { place: self.places.first().map(|(place, _)| place), cause, missed_name }
+    }
+
     /// The first thing in quotation marks.
     fn subject(&self) -> Option<&str> {
         self.title.split('\'').nth(1)

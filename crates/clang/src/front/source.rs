@@ -1,11 +1,11 @@
 //! The reader's files, through as many runs of clang's front end as it takes.
 
 use super::headers;
-use super::host_code::HostCode;
 use super::jobs::{self, Job};
 use super::log::{self, Message};
 use crate::error::SOURCE_FOLDER;
 use first_kernel_compilation::{Diagnostic, Error, File, Request, Severity, last_part};
+use first_kernel_cuda_source::host_code::{HostCode, Warning};
 use first_kernel_cuda_source::items::Item;
 use first_kernel_cuda_source::listing::Listing;
 
@@ -40,13 +40,10 @@ impl<'a> Source<'a> {
         // A header may use any of it.
         let has_whole_prelude =
             listing.lines.iter().any(|line| line.is_directive && line.code.contains("include"));
-        Self {
-            request,
-            files,
-            host_code: HostCode::new(listing, items),
-            added: Vec::new(),
-            has_whole_prelude,
-        }
+        // This saves a run.
+        let mut host_code = HostCode::new(listing, items);
+        host_code.leave_out_launchers();
+        Self { request, files, host_code, added: Vec::new(), has_whole_prelude }
     }
 
     pub fn job(&self) -> Job {
@@ -69,7 +66,8 @@ impl<'a> Source<'a> {
     /// Acts on a run that failed. Returns whether another is worth trying.
     pub fn learn(&mut self, log: &str) -> bool {
         let mut has_changed = false;
-        for error in log::parse(log).iter().filter(|message| message.is_error) {
+        let (messages, mut complaints) = (log::parse(log), Vec::new());
+        for error in messages.iter().filter(|message| message.is_error) {
             if error.undeclared_name().is_some() && !self.has_whole_prelude {
                 self.has_whole_prelude = true;
                 has_changed = true;
@@ -81,10 +79,10 @@ impl<'a> Source<'a> {
                     self.has_whole_prelude = true;
                     has_changed = true;
                 }
-                None => has_changed |= self.host_code.learn(error),
+                None => complaints.push(error.complaint()),
             }
         }
-        has_changed
+        has_changed || self.host_code.learn(&complaints)
     }
 
     /// Why the run with this log failed.
@@ -109,10 +107,12 @@ impl<'a> Source<'a> {
     /// Those of a run that succeeded.
     pub fn warnings(&self, log: &str) -> Vec<Diagnostic> {
         let mut messages = log::parse(log);
-        if let Some(title) = self.host_code.warning() {
+        if let Some(Warning { title, notes }) = self.host_code.warning() {
             // What only the host used now looks unused.
             messages.retain(|message| !message.title.contains("[-Wunused"));
-            let text = format!("warning: {title}");
+            let text = notes
+                .iter()
+                .fold(format!("warning: {title}"), |text, note| text + "\nnote: " + note);
             messages.insert(0, Message { is_error: false, title, text, places: Vec::new() });
         }
         messages.iter().map(|message| self.diagnostic(message)).collect()

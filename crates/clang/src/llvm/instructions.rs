@@ -1,7 +1,7 @@
 //! One instruction.
 
 use super::cursor::{Cursor, Read};
-use super::model::{Access, Callee, Instruction, Op, Operand};
+use super::model::{Access, Callee, Instruction, Op, Operand, Text, Value};
 use super::types::{Type, starts_a_type};
 use super::values::{Values, starts_a_value};
 use crate::error::Error;
@@ -27,7 +27,7 @@ pub fn read<'a>(statement: &'a str, values: Values<'_, 'a>) -> Read<Instruction<
         name = cursor.take()?;
     }
     let (ty, op) = Reader { cursor, values }.operation(name)?;
-    Ok(Instruction { result, ty, op, place: None })
+    Ok(Instruction { result, ty, op, text: Text(statement), place: None })
 }
 
 /// The number after the next `align`.
@@ -194,7 +194,14 @@ impl<'a> Reader<'_, 'a> {
         self.cursor.expect("(")?;
         let values = self.values;
         let arguments = self.cursor.list(")", |cursor| argument(cursor, values))?;
-        let (arguments, aligns) = arguments.into_iter().unzip();
+        let (arguments, aligns): (Vec<_>, _) = arguments.into_iter().unzip();
+        // PTX's own conversions stop at the ends of the range, as these do.
+        if let (Callee::Function(Value::Global(name, _)), [float]) = (&callee, &arguments[..])
+            && let ["llvm", cast @ ("fptosi" | "fptoui"), "sat", ..] =
+                Vec::from_iter(name.split('.'))[..]
+        {
+            return Ok((result, Op::Unary(cast, float.clone())));
+        }
         Ok((result, Op::Call { callee, arguments, aligns }))
     }
 

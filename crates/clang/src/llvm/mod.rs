@@ -3,15 +3,17 @@
 mod cursor;
 mod instructions;
 mod lines;
+mod metadata;
 mod model;
 mod read;
+mod signatures;
 mod types;
 mod values;
 
 pub use lines::Place;
 pub use model::{
     Access, Block, Callee, Function, Global, Instruction, KEEP_LOADS, Module, Op, Operand,
-    Parameter, Space, UNSET, Value,
+    Parameter, Space, Text, UNSET, Value,
 };
 pub use read::read;
-pub use types::Type;
+pub use types::{Kind, Type};

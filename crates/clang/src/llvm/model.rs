@@ -1,5 +1,8 @@
 //! What a module holds. Names come without their `%` or `@`.
 
+use first_kernel_types::Signatures;
+
+use super::cursor::Cursor;
 use super::lines::Place;
 use super::types::Type;
 
@@ -14,6 +17,23 @@ pub struct Module<'a> {
     pub functions: Vec<Function<'a>>,
     /// The paths that [`Place::file`] counts through.
     pub files: Vec<String>,
+    pub signatures: Signatures,
+}
+
+/// A statement, as a part of the module's text.
+#[derive(Clone, Copy)]
+pub struct Text<'a>(pub &'a str);
+
+impl<'a> Text<'a> {
+    pub fn tokens(self) -> impl Iterator<Item = &'a str> {
+        let mut cursor = Cursor::new(self.0);
+        std::iter::from_fn(move || cursor.take().ok())
+    }
+
+    /// The node that is attached under a name such as `!dbg`.
+    pub fn metadata(self, kind: &str) -> Option<&'a str> {
+        Cursor::new(self.0).after(kind)
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -25,6 +45,8 @@ pub enum Space {
 
 pub struct Global<'a> {
     pub name: &'a str,
+    /// The words before its type, as parts of the module's text. The last is `global` or `constant`.
+    pub words: Vec<&'a str>,
     pub space: Space,
     pub ty: Type,
     pub align: u64,
@@ -34,6 +56,7 @@ pub struct Global<'a> {
 
 pub struct Function<'a> {
     pub name: &'a str,
+    pub heading: Text<'a>,
     pub is_kernel: bool,
     pub result: Type,
     pub parameters: Vec<Parameter<'a>>,
@@ -41,6 +64,8 @@ pub struct Function<'a> {
     pub max_threads: Option<u32>,
     /// Empty if it is only declared.
     pub blocks: Vec<Block<'a>>,
+    /// The statements that only tell a debugger where a variable is.
+    pub debug_records: Vec<Text<'a>>,
     pub place: Option<Place>,
 }
 
@@ -63,6 +88,7 @@ pub struct Instruction<'a> {
     /// That of the result.
     pub ty: Type,
     pub op: Op<'a>,
+    pub text: Text<'a>,
     pub place: Option<Place>,
 }
 
@@ -116,6 +142,8 @@ pub enum Op<'a> {
     Allocate(Type, u64),
     /// `base`, plus `offset`, plus each index times its step.
     Address {
+        /// The type that the indices count through.
+        source: Type,
         base: Operand<'a>,
         offset: i64,
         indices: Vec<(Operand<'a>, i64)>,

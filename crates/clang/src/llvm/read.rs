@@ -5,7 +5,8 @@ use std::collections::HashMap;
 use super::cursor::{Cursor, Read};
 use super::instructions::{self, alignment, checked_alignment};
 use super::lines::Lines;
-use super::model::{Block, Function, Global, Module, Parameter, Space};
+use super::metadata::Metadata;
+use super::model::{Block, Function, Global, Module, Parameter, Space, Text};
 use super::types::{Type, Types};
 use super::values::Values;
 use crate::error::{At, Error};
@@ -21,7 +22,9 @@ pub fn read(ir: &str) -> Read<Module<'_>> {
         return Err(Error::damaged("it is not a whole module for a GPU"));
     }
     let types = Types::of(ir);
-    let reader = Reader { values: Values::new(&types), lines: Lines::of(ir), bounds: bounds(ir) };
+    let metadata = Metadata::of(ir);
+    let reader =
+        Reader { values: Values::new(&types), lines: Lines::of(&metadata), bounds: bounds(ir) };
     let mut module = Module::default();
     let mut rest = ir;
     while let Some(line) = take_line(&mut rest) {
@@ -39,6 +42,7 @@ pub fn read(ir: &str) -> Read<Module<'_>> {
         }
     }
     module.files = reader.lines.files;
+    module.signatures = super::signatures::of(&module.functions, &metadata);
     Ok(module)
 }
 
@@ -60,7 +64,7 @@ fn bounds(ir: &str) -> HashMap<&str, u32> {
 
 struct Reader<'t, 'a> {
     values: Values<'t, 'a>,
-    lines: Lines<'a>,
+    lines: Lines<'t, 'a>,
     bounds: HashMap<&'a str, u32>,
 }
 
@@ -70,8 +74,11 @@ impl<'a> Reader<'_, 'a> {
         let name = cursor.name('@')?;
         cursor.expect("=")?;
         let (mut space, mut is_external) = (Space::Global, false);
+        let mut words = Vec::new();
         loop {
-            match cursor.take()? {
+            let word = cursor.take()?;
+            words.push(word);
+            match word {
                 "global" | "constant" => break,
                 "external" | "extern_weak" => is_external = true,
                 "alias" | "ifunc" => return Err(Error::not_available("an alias of a symbol")),
@@ -87,7 +94,7 @@ impl<'a> Reader<'_, 'a> {
             false => Some(self.values.of_type(&mut cursor, &ty)?.value),
         };
         let align = alignment(&cursor)?.max(ty.align);
-        Ok(Global { name, space, ty, align, initial })
+        Ok(Global { name, words, space, ty, align, initial })
     }
 
     fn heading(&self, line: &'a str) -> Read<Function<'a>> {
@@ -102,7 +109,17 @@ impl<'a> Reader<'_, 'a> {
             max_threads = max_threads.or(self.bounds.get(word).copied());
         }
         let place = self.lines.place(line);
-        Ok(Function { name, is_kernel, result, parameters, max_threads, blocks: Vec::new(), place })
+        Ok(Function {
+            name,
+            heading: Text(line),
+            is_kernel,
+            result,
+            parameters,
+            max_threads,
+            blocks: Vec::new(),
+            debug_records: Vec::new(),
+            place,
+        })
     }
 
     fn parameter(&self, cursor: &mut Cursor<'a>) -> Read<Parameter<'a>> {
@@ -141,6 +158,10 @@ impl<'a> Reader<'_, 'a> {
                 if !statement.is_empty() {
                     block.label = Cursor::new(statement).peek().into();
                 }
+                continue;
+            }
+            if Cursor::new(statement).peek().starts_with("#dbg_") {
+                function.debug_records.push(Text(statement));
                 continue;
             }
             let mut instruction = instructions::read(statement, self.values)

@@ -16,6 +16,9 @@ const MAX_PARTS: u64 = 4096;
 #[derive(Clone, Debug)]
 pub struct Type {
     pub kind: Kind,
+    /// That of a named struct, such as `%struct.float4`.
+    pub name: Option<Rc<str>>,
+    is_pointer: bool,
     pub bytes: u64,
     pub align: u64,
     /// The type itself, and all that it holds at any depth.
@@ -35,7 +38,15 @@ pub enum Kind {
 }
 
 impl Type {
-    pub const VOID: Self = Self { kind: Kind::Void, bytes: 0, align: 1, parts: 1, depth: 0 };
+    pub const VOID: Self = Self {
+        kind: Kind::Void,
+        name: None,
+        is_pointer: false,
+        bytes: 0,
+        align: 1,
+        parts: 1,
+        depth: 0,
+    };
 
     pub fn integer(bits: u32) -> Self {
         Self::scalar(Kind::Integer(bits), bits)
@@ -43,7 +54,7 @@ impl Type {
 
     fn scalar(kind: Kind, bits: u32) -> Self {
         let bytes = bits.div_ceil(8).next_power_of_two().into();
-        Self { kind, bytes, align: bytes, parts: 1, depth: 0 }
+        Self { kind, name: None, is_pointer: false, bytes, align: bytes, parts: 1, depth: 0 }
     }
 
     fn array(length: u64, element: Self) -> Read<Self> {
@@ -52,6 +63,8 @@ impl Type {
             align: element.align,
             parts: element.parts.saturating_mul(length).saturating_add(1),
             depth: element.depth + 1,
+            name: None,
+            is_pointer: false,
             kind: Kind::Array(length, Rc::new(element)),
         };
         array.within_limits()
@@ -91,6 +104,31 @@ impl Type {
 
     pub fn is_float(&self) -> bool {
         matches!(self.kind, Kind::Float(_))
+    }
+
+    /// Whether it is a named struct, or holds one.
+    pub fn has_named_struct(&self) -> bool {
+        self.name.is_some() || self.holds_named_struct()
+    }
+
+    pub fn holds_named_struct(&self) -> bool {
+        match &self.kind {
+            Kind::Array(_, element) => element.has_named_struct(),
+            Kind::Struct(fields) => fields.iter().any(|(_, field)| field.has_named_struct()),
+            Kind::Void | Kind::Integer(_) | Kind::Float(_) => false,
+        }
+    }
+
+    /// How IR spells it, if it is a number.
+    pub fn number(&self) -> Option<String> {
+        match self.kind {
+            Kind::Integer(bits @ (8 | 16 | 32 | 64)) if !self.is_pointer => {
+                Some(format!("i{bits}"))
+            }
+            Kind::Float(32) => Some("float".into()),
+            Kind::Float(_) => Some("double".into()),
+            _ => None,
+        }
     }
 
     /// The offset and the type of a field or an element.
@@ -185,7 +223,7 @@ impl<'a> Types<'a> {
                 if cursor.peek() == "addrspace" {
                     cursor.skip_attribute()?;
                 }
-                Ok(Type::integer(64))
+                Ok(Type { is_pointer: true, ..Type::integer(64) })
             }
             "[" => {
                 let length = cursor.number()?;
@@ -220,7 +258,10 @@ impl<'a> Types<'a> {
         let definition = self.definitions.get(name);
         let definition =
             definition.ok_or_else(|| Error::damaged(format!("`{name:.40}` is not defined")))?;
-        let ty = self.nested(&mut Cursor::new(definition), depth + 1)?;
+        let ty = Type {
+            name: Some(name.into()),
+            ..self.nested(&mut Cursor::new(definition), depth + 1)?
+        };
         self.known.borrow_mut().insert(name, ty.clone());
         Ok(ty)
     }

@@ -102,7 +102,7 @@ impl<'t, 'a> Values<'t, 'a> {
         }
         let (left, right) = if name == "getelementptr" {
             match self.address(cursor)? {
-                Op::Address { base, offset, indices } if indices.is_empty() => {
+                Op::Address { base, offset, indices, .. } if indices.is_empty() => {
                     (base.value, Value::Bits(offset as u64))
                 }
                 _ => return Err(unavailable_arithmetic()),
@@ -126,7 +126,8 @@ impl<'t, 'a> Values<'t, 'a> {
 
     /// What follows `getelementptr`.
     pub fn address(self, cursor: &mut Cursor<'a>) -> Read<Op<'a>> {
-        let mut ty = self.types.read(cursor)?;
+        let source = self.types.read(cursor)?;
+        let mut ty = source.clone();
         let base = self.next_operand(cursor)?;
         let mut offset = 0i64;
         let mut indices = Vec::new();
@@ -149,7 +150,7 @@ impl<'t, 'a> Values<'t, 'a> {
                 None => indices.push((index, ty.bytes as i64)),
             }
         }
-        Ok(Op::Address { base, offset, indices })
+        Ok(Op::Address { source, base, offset, indices })
     }
 }
 

@@ -31,7 +31,9 @@ impl<'a> Writer<'_, 'a> {
             modifiers += ".shared";
         }
         let (base, offset) = match self.facts.definition(pointer) {
-            Some(Op::Address { base, offset, indices }) if indices.is_empty() => (base, *offset),
+            Some(Op::Address { base, offset, indices, .. }) if indices.is_empty() => {
+                (base, *offset)
+            }
             _ => (pointer, 0),
         };
         let mut base = self.value(base)?;

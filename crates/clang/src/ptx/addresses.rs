@@ -44,7 +44,7 @@ impl<'m, 'a> Facts<'m, 'a> {
         let mut address = Address { root: Root::Number, terms: Vec::new(), offset: 0 };
         let mut pointer = pointer;
         for _ in 0..MAX_STEPS {
-            let Some(Op::Address { base, offset, indices }) = self.definition(pointer) else {
+            let Some(Op::Address { base, offset, indices, .. }) = self.definition(pointer) else {
                 break;
             };
             address.offset = address.offset.wrapping_add(*offset);

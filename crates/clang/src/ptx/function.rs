@@ -84,7 +84,7 @@ impl<'a> Writer<'_, 'a> {
                 let to = self.results(instruction)?;
                 self.insert(&to, whole, part, path)
             }
-            Op::Address { base, offset, indices } => {
+            Op::Address { base, offset, indices, .. } => {
                 let to = self.result(instruction)?;
                 self.add_indices(&to, base, *offset, indices)
             }

@@ -2,21 +2,16 @@
 
 #![allow(missing_docs, reason = "only the book's own tools use this")]
 
-mod format_1;
 mod row;
 
-use anyhow::{Result, ensure};
 use serde::{Deserialize, Serialize};
 
 pub use row::{ROWS_VARIABLE, Row, SAMPLES_VARIABLE, SampleLine, append, table_line};
-
-pub const FORMAT: u32 = 2;
 
 /// To ask for a new recording, write a file with only `command`, and perhaps `also` and `keep`.
 #[derive(Clone, Default, Deserialize, Serialize)]
 #[serde(default)]
 pub struct Recording {
-    pub format: u32,
     pub command: String,
     /// Files and folders that it depends on, beyond the example and the code that the example uses.
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -41,15 +36,8 @@ pub struct Recording {
 }
 
 impl Recording {
-    /// Reads today's format or an earlier one.
-    pub fn from_json(text: &str) -> Result<Self> {
-        let mut recording: Self = serde_json::from_str(text)?;
-        let format = recording.format;
-        ensure!(format <= FORMAT, "its format, {format}, is newer than this program's {FORMAT}");
-        if format == 1 {
-            recording.rows = format_1::rows(&recording.output);
-        }
-        Ok(recording)
+    pub fn from_json(text: &str) -> serde_json::Result<Self> {
+        serde_json::from_str(text)
     }
 
     pub fn shipped(name: &str) -> Option<Self> {

@@ -1,10 +1,10 @@
 //! The launches that a kernel's file describes in its `// launch:` comments. Only text goes in.
 
 mod cursor;
-mod number;
+mod literal;
 mod parser;
 
-pub use number::Number;
+pub use literal::Literal;
 
 /// A comment that describes a launch.
 #[derive(Clone)]
@@ -27,7 +27,7 @@ pub struct Description {
 
 #[derive(Debug, PartialEq)]
 pub enum Argument {
-    Number(Number),
+    Literal(Literal),
     Null,
     /// A new buffer, or a list of numbers for a struct that is passed by value.
     New(Recipe),
@@ -61,10 +61,10 @@ pub enum Size {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Contents {
     /// From the first bound up to, but not including, the second.
-    Random(Option<[Number; 2]>),
-    Counting(Number),
-    Same(Number),
-    List(Vec<Number>),
+    Random(Option<[Literal; 2]>),
+    Counting(Literal),
+    Same(Literal),
+    List(Vec<Literal>),
     Unwritten,
 }
 

@@ -3,7 +3,7 @@
 use first_kernel_views::commas;
 
 use super::cursor::Cursor;
-use super::number::{Number, expression};
+use super::literal::{Literal, expression};
 use super::{Argument, Contents, Description, Recipe, Size};
 
 const MAKERS: [&str; 4] = ["random", "counting", "zeros", "output"];
@@ -97,9 +97,9 @@ fn unnamed_argument(cursor: &mut Cursor) -> Result<Argument, String> {
         return Ok(Argument::New(list(cursor)?));
     }
     let mut ahead = *cursor;
-    let is_no_number = |word: &&str| *word != "sizeof" && Number::named(word).is_none();
+    let is_no_number = |word: &&str| *word != "sizeof" && Literal::named(word).is_none();
     let Some(word) = ahead.word().filter(is_no_number) else {
-        return Ok(Argument::Number(expression(cursor)?));
+        return Ok(Argument::Literal(expression(cursor)?));
     };
     *cursor = ahead;
     if cursor.sees("(") || cursor.sees("<") {
@@ -139,16 +139,16 @@ fn made_buffer(maker: &str, cursor: &mut Cursor) -> Result<Recipe, String> {
         ("random", None, _) => Contents::Random(None),
         ("random", Some(low), Some(high)) => Contents::Random(Some([low, high])),
         ("random", ..) => return Err("the range of `random` has two ends, such as `0..10`".into()),
-        ("counting", _, None) => Contents::Counting(low.unwrap_or(Number::Whole(0))),
+        ("counting", _, None) => Contents::Counting(low.unwrap_or(Literal::Whole(0))),
         ("counting", ..) => return Err("the range of `counting` has no end, such as `1..`".into()),
-        ("zeros", None, _) => Contents::Same(Number::Whole(0)),
+        ("zeros", None, _) => Contents::Same(Literal::Whole(0)),
         ("output", None, _) => Contents::Unwritten,
         _ => return Err(format!("`{maker}` takes no range")),
     };
     Ok(Recipe { name: None, element, size, contents })
 }
 
-fn length(number: Number) -> Result<usize, String> {
+fn length(number: Literal) -> Result<usize, String> {
     match number.whole() {
         // The limit on all the buffers together refuses one that is too long.
         Some(whole) if whole >= 1 => Ok(usize::try_from(whole).unwrap_or(usize::MAX)),
@@ -183,7 +183,7 @@ fn list(cursor: &mut Cursor) -> Result<Recipe, String> {
     Ok(recipe(size, Contents::List(numbers)))
 }
 
-fn row(cursor: &mut Cursor) -> Result<Vec<Number>, String> {
+fn row(cursor: &mut Cursor) -> Result<Vec<Literal>, String> {
     let closing = open_list(cursor)?;
     items(cursor, closing, expression)
 }

@@ -82,7 +82,7 @@ fn accepts(parameter: &Parameter, argument: &Argument) -> bool {
     use Number::*;
     let number = parameter.declared.as_ref().and_then(|declared| declared.number);
     let is_buffer = parameter.slice_element_bytes().is_some();
-    // A struct, an array or an alias gets the benefit of the doubt.
+    // A struct or an array gets the benefit of the doubt.
     match (argument, argument.expected()) {
         (_, Some(Array::Ints(_))) => is_buffer && matches!(number, None | Some(I32 | U32)),
         (_, Some(Array::Floats(_))) => is_buffer && matches!(number, None | Some(F32)),

@@ -67,7 +67,7 @@ fn has_name_of(parameter: &Parameter, wanted: &Declaration) -> bool {
 fn accepts(parameter: &Parameter, argument: &Argument) -> bool {
     let is_pointer =
         matches!(parameter.kind, ParameterKind::Pointer | ParameterKind::PointerOrInteger);
-    // A pointer to a struct or to a type's alias gets the benefit of the doubt.
+    // A pointer to a struct gets the benefit of the doubt.
     let number = parameter.declared.as_ref().and_then(|declared| declared.number);
     match (argument, argument.expected()) {
         (_, Some(Array::Ints(_))) => {

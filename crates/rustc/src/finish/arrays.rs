@@ -1,30 +1,66 @@
 //! Gives each `shared!` one array, however often LLVM has copied it by inlining or unrolling.
+//!
+//! `shared!` writes a block of its own, which has a comment with its number, the array's
+//! declaration, and an instruction that takes the array's address.
 
-use super::lines::{Line, SHARED_MARK};
+use first_kernel_compilation::Error;
+use first_kernel_ptx::{Statement, Unit, Written};
 
-/// Returns the declarations that have left their functions, and belong at the top of the module.
-///
-/// `shared!` writes three lines: a mark with its own number, the declaration, and its address.
-pub fn declare_once(lines: &mut Vec<Line>) -> String {
-    let is_mark = |line: &Line| line.text.starts_with(SHARED_MARK);
-    let last_start = lines.len().saturating_sub(2);
-    let starts = Vec::from_iter((0..last_start).filter(|&start| is_mark(&lines[start])));
-    // In a generic function, the size may differ from one copy to the next.
-    let identity = |&start: &usize| lines[start].text.clone() + &lines[start + 1].text;
-    let identities = Vec::from_iter(starts.iter().map(identity));
+use super::lines::Line;
 
-    let mut declarations = String::new();
-    for (identity, &start) in identities.iter().zip(&starts) {
-        let copies = starts.iter().zip(&identities).filter(|(_, other)| *other == identity);
-        let [(&first, _), _, ..] = Vec::from_iter(copies)[..] else { continue };
-        let declaration = std::mem::take(&mut lines[start + 1].text);
-        if start == first {
-            declarations += &declaration.replace('[', &format!("${first}["));
-            declarations += "\n";
+const MARK: &str = "//@shared ";
+const PREFIX: &str = "shared$";
+
+/// The number and the declaration. In a generic function, the size may differ from one copy to the next.
+type Identity = (String, String);
+
+/// The arrays that have several copies. Each is declared once, at the top of the module.
+pub struct Copied(Vec<Identity>);
+
+impl Copied {
+    pub fn in_module(module: &Unit) -> Result<Self, Error> {
+        let (mut seen, mut copied) = (Vec::new(), Vec::new());
+        for body in module.functions.iter().filter_map(|function| function.body.as_ref()) {
+            for (at, written) in body.iter().enumerate().filter(|(_, one)| is_an_array(one)) {
+                let block = at.checked_sub(1).and_then(|start| body.get(start..at + 2));
+                let identity = block.and_then(|block| identity([&block[0], &block[1], &block[2]]));
+                let unknown =
+                    || Error::damaged(format!("`{}` is not as `shared!` wrote it", written.text));
+                let identity = identity.ok_or_else(unknown)?;
+                if seen.contains(&identity) && !copied.contains(&identity) {
+                    copied.push(identity.clone());
+                }
+                seen.push(identity);
+            }
         }
-        let address = &mut lines[start + 2].text;
-        *address = address.replace(';', &format!("${first};"));
+        Ok(Self(copied))
     }
-    lines.retain(|line| !is_mark(line) && !line.text.is_empty());
-    declarations
+
+    pub fn use_in(&self, lines: &mut [Line]) {
+        for at in 2..lines.len() {
+            let identity = identity([at - 2, at - 1, at].map(|index| lines[index].written));
+            if let Some(number) = self.0.iter().position(|known| Some(known) == identity.as_ref()) {
+                lines[at - 1].text.clear();
+                lines[at].text = lines[at].text.replace(';', &format!("${number};"));
+            }
+        }
+    }
+
+    pub fn declarations(&self) -> String {
+        let declare = |(number, (_, text)): (usize, &Identity)| {
+            text.replace('[', &format!("${number}[")) + "\n"
+        };
+        self.0.iter().enumerate().map(declare).collect()
+    }
+}
+
+fn is_an_array(written: &Written) -> bool {
+    matches!(&written.statement, Statement::Declare(array) if array.name.starts_with(PREFIX))
+}
+
+fn identity([opening, declaration, address]: [&Written; 3]) -> Option<Identity> {
+    let Statement::Instruction(instruction) = &address.statement else { return None };
+    let number = opening.after.trim().strip_prefix(MARK)?;
+    (is_an_array(declaration) && instruction.opcode == "cvta.shared.u64")
+        .then(|| (number.into(), declaration.text.into()))
 }

@@ -5,7 +5,9 @@
 
 use std::collections::HashMap;
 
-use super::lines::Line;
+use first_kernel_ptx::Statement;
+
+use super::lines::{Line, names};
 
 /// These touch no memory, and write only to their first operand.
 const ARITHMETIC: [&str; 12] =
@@ -17,22 +19,22 @@ type Mentions<'a> = HashMap<&'a str, usize>;
 /// Branches and arithmetic, which can be entered only at the first branch.
 #[derive(Default)]
 struct Run<'a> {
-    comparisons: Vec<&'a Line>,
-    lines: Vec<&'a Line>,
+    comparisons: Vec<Line<'a>>,
+    lines: Vec<Line<'a>>,
     written: Vec<&'a str>,
     targets: Vec<&'a str>,
 }
 
-pub fn make_early(body: &[Line]) -> Vec<Line> {
+pub fn make_early<'a>(body: &[Line<'a>]) -> Vec<Line<'a>> {
     let mut mentions = Mentions::new();
-    for word in body.iter().flat_map(words) {
-        *mentions.entry(word).or_default() += 1;
+    for name in body.iter().flat_map(Line::names) {
+        *mentions.entry(name).or_default() += 1;
     }
     let mut done = Vec::new();
     let mut run = Run::default();
     for (index, line) in body.iter().enumerate() {
         if run.can_make_early(line, body.get(index + 1), &mentions) {
-            run.comparisons.push(line);
+            run.comparisons.push(line.clone());
         } else if !run.take(line, &mentions) {
             done.extend(std::mem::take(&mut run).in_order());
             done.push(line.clone());
@@ -45,26 +47,29 @@ pub fn make_early(body: &[Line]) -> Vec<Line> {
 impl<'a> Run<'a> {
     /// Whether `line` compares what the run has not changed, for the branch in `next` alone.
     fn can_make_early(&self, line: &Line, next: Option<&Line>, mentions: &Mentions) -> bool {
-        let [opcode, predicate, left, right] = words(line)[..] else { return false };
-        opcode.starts_with("setp.")
+        let [result, _, _] = line.operands() else { return false };
+        let [predicate] = names(result)[..] else { return false };
+        line.operation() == "setp"
+            && !is_guarded(line)
             && mentions[predicate] == 2
-            && next.is_some_and(|next| words(next).starts_with(&[predicate, "bra"]))
-            && !self.written.contains(&left)
-            && !self.written.contains(&right)
+            && next
+                .is_some_and(|next| next.opcode == "bra" && next.names().starts_with(&[predicate]))
+            && !line.names().iter().any(|name| self.written.contains(name))
     }
 
     /// Adds `line` to the run, or returns false if the run ends there.
-    fn take(&mut self, line: &'a Line, mentions: &Mentions) -> bool {
-        match words(line)[..] {
-            [_, "bra", target] => self.targets.push(target),
+    fn take(&mut self, line: &Line<'a>, mentions: &Mentions) -> bool {
+        let first = line.operands().first().map(names).unwrap_or_default();
+        match line.written.statement {
+            _ if line.operation() == "bra" && is_guarded(line) => self.targets.extend(first),
             _ if self.lines.is_empty() => return false,
-            ["bra.uni", target] => self.targets.push(target),
-            [".loc", ..] => {}
-            [opcode, result, ..] if is_arithmetic(line, opcode) => self.written.push(result),
-            [label] if line.text.ends_with(':') && self.jumps_to(label) + 1 == mentions[label] => {}
+            _ if line.opcode == "bra.uni" => self.targets.extend(first),
+            Statement::Location(..) => {}
+            _ if ARITHMETIC.contains(&line.operation()) => self.written.extend(first),
+            Statement::Label(label) if self.jumps_to(label) + 1 == mentions[label] => {}
             _ => return false,
         }
-        self.lines.push(line);
+        self.lines.push(line.clone());
         true
     }
 
@@ -72,38 +77,25 @@ impl<'a> Run<'a> {
         self.targets.iter().filter(|target| **target == label).count()
     }
 
-    fn in_order(self) -> Vec<Line> {
-        self.comparisons.into_iter().chain(self.lines).cloned().collect()
+    fn in_order(self) -> Vec<Line<'a>> {
+        [self.comparisons, self.lines].concat()
     }
 }
 
-/// Braces and `|` list several results, and inline assembly may put several instructions on a line.
-fn is_arithmetic(line: &Line, opcode: &str) -> bool {
-    let operation = opcode.split('.').next().unwrap_or_default();
-    let code = line.text.trim_end_matches(';');
-    ARITHMETIC.contains(&operation) && !code.contains(['{', '|', ';'])
-}
-
-/// Its opcode, registers and labels.
-fn words(line: &Line) -> Vec<&str> {
-    let words = line.text.split([' ', '\t', ',', ';', ':', '@', '!']);
-    words.filter(|word| !word.is_empty()).collect()
+fn is_guarded(line: &Line) -> bool {
+    line.instruction().is_some_and(|instruction| instruction.guard.is_some())
 }
 
 #[cfg(test)]
 mod tests {
-    use super::super::lines;
-    use super::*;
+    use super::super::tests::finished_body;
 
     const COMPARISON: &str = "setp.ge.u64 %p2, %rd1, %rd2;";
 
     /// Whether the comparison comes first, when `between` parts it from an earlier branch.
     fn is_moved(between: &str, after: &str) -> bool {
         let text = format!("@%p1 bra $A;\n{between}\n{COMPARISON}\n@%p2 bra $B;\n{after}");
-        let body = lines::read(&text, &[]);
-        let moved = make_early(&body);
-        assert_eq!(moved.len(), body.len());
-        moved[0].text == COMPARISON
+        finished_body(&text).unwrap().starts_with(COMPARISON)
     }
 
     #[test]

@@ -1,57 +1,99 @@
-//! Gives each instruction the innermost line that is the reader's, and drops rustc's comments.
+//! Gives each statement the innermost line that is the reader's.
 //!
 //! LLVM places inlined code in the library that it came from, and lists its callers in a comment:
 //! `.loc 3 46 12 // src/output.rs:46:12 @[ add.rs:11:28 @[ add.rs:8:1 ] ]`.
 
-pub const SHARED_MARK: &str = "//@shared ";
+use first_kernel_compilation::Error;
+use first_kernel_ptx::{Function, Instruction, Operand, Statement, Written};
 
+/// One statement, which a pass may change.
 #[derive(Clone)]
-pub struct Line {
+pub struct Line<'a> {
+    /// As rustc wrote it.
+    pub written: &'a Written<'a>,
+    /// What is to be written now, with its line break.
     pub text: String,
+    /// The opcode in that, if it is one instruction.
+    pub opcode: String,
     /// The reader's file and line, both from 1, if rustc gave one.
     pub place: Option<(usize, u32)>,
 }
 
-impl Line {
-    /// An instruction's opcode and operands, such as `ld.b32` and `%r1`, `[%rd2+4]`.
-    pub fn instruction(&self) -> (&str, Vec<&str>) {
-        let code = self.text.trim().trim_end_matches(';');
-        let (opcode, operands) = code.split_once(char::is_whitespace).unwrap_or((code, ""));
-        (opcode, operands.split(',').map(str::trim).collect())
-    }
-}
-
-pub fn read(assembly: &str, paths: &[&str]) -> Vec<Line> {
-    let mut lines = Vec::new();
-    let (mut place, mut written) = (None, None);
-    for line in assembly.lines() {
-        let (code, comment) = line.split_once("//").unwrap_or((line, ""));
-        let is_for_a_debugger = [".file", ".section", "$L__tmp", "$L__func_"]
-            .iter()
-            .any(|word| code.trim().starts_with(word));
-        let text = if code.trim_start().starts_with(".loc\t") {
-            place = readers_place(comment, paths);
-            let Some((file, number)) = place.filter(|_| place != written) else { continue };
-            written = place;
-            format!("\t.loc\t{file} {number} 0")
-        } else if comment.starts_with("@parameter ") || line.trim().starts_with(SHARED_MARK) {
-            format!("//{comment}")
-        } else if code.trim().is_empty() || is_for_a_debugger {
-            continue;
-        } else {
-            code.trim_end().into()
-        };
-        if text == "}" {
-            (place, written) = (None, None);
+impl<'a> Line<'a> {
+    pub fn instruction(&self) -> Option<&'a Instruction<'a>> {
+        match &self.written.statement {
+            Statement::Instruction(instruction) => Some(instruction),
+            _ => None,
         }
-        // NVIDIA's assembler refuses anything but ASCII, and Rust allows more in a name.
-        lines.push(Line { text: text.replace(|c: char| !c.is_ascii(), "_"), place });
     }
-    lines
+
+    pub fn operands(&self) -> &'a [Operand<'a>] {
+        self.instruction().map_or(&[], |instruction| &instruction.operands)
+    }
+
+    /// Each register, variable and label that it has.
+    pub fn names(&self) -> Vec<&'a str> {
+        match &self.written.statement {
+            Statement::Instruction(Instruction { guard, operands, .. }) => {
+                guard.iter().chain(operands).flat_map(names).collect()
+            }
+            Statement::Label(name) => vec![name],
+            Statement::BranchTargets(_, labels) => labels.clone(),
+            _ => Vec::new(),
+        }
+    }
+
+    /// The `ld` of `ld.global.b32`.
+    pub fn operation(&self) -> &str {
+        self.opcode.split('.').next().unwrap_or_default()
+    }
 }
 
-fn readers_place(callers: &str, paths: &[&str]) -> Option<(usize, u32)> {
-    for frame in callers.replace('\\', "/").split("@[") {
+pub fn names<'a>(operand: &Operand<'a>) -> Vec<&'a str> {
+    match operand {
+        Operand::Name(name, _) | Operand::Not(name) => vec![name],
+        Operand::Address(parts) | Operand::List(parts) => parts.iter().flat_map(names).collect(),
+        _ => Vec::new(),
+    }
+}
+
+pub fn read<'a>(
+    function: &Function,
+    body: &'a [Written<'a>],
+    paths: &[String],
+) -> Result<Vec<Line<'a>>, Error> {
+    let mut lines = Vec::new();
+    let (mut place, mut last_written) = (None, None);
+    for written in body {
+        let (mut text, mut opcode) = (written.line(), String::new());
+        match &written.statement {
+            Statement::Location(..) => {
+                place = readers_place(written.after, paths);
+                let Some((file, number)) = place.filter(|_| place != last_written) else {
+                    continue;
+                };
+                last_written = place;
+                text = format!("\t.loc\t{file} {number} 0\n");
+            }
+            // Only a debugger uses these.
+            Statement::Label(name)
+                if name.starts_with("$L__tmp") || name.starts_with("$L__func_") =>
+            {
+                continue;
+            }
+            Statement::Instruction(instruction) => opcode = instruction.opcode.into(),
+            _ => {}
+        }
+        lines.push(Line { written, text, opcode, place });
+    }
+    if function.is_kernel && last_written.is_none() {
+        return Err(Error::damaged(format!("it names no source line of `{}`", function.name)));
+    }
+    Ok(lines)
+}
+
+fn readers_place(after: &str, paths: &[String]) -> Option<(usize, u32)> {
+    for frame in after.lines().next()?.replace('\\', "/").split("@[") {
         for (index, path) in paths.iter().enumerate() {
             if let Some((_, position)) = frame.split_once(&format!("{path}:")) {
                 let number = position.split([':', ' ']).next()?.parse().ok()?;

@@ -1,6 +1,7 @@
 //! Makes rustc's PTX as fast as CUDA C++'s, and points its lines at the reader's code.
 //!
-//! Each step leaves alone what it does not recognise. Only `arrays` and `remainder` change a result.
+//! `lines`, `arrays` and `remainder` decide a report or a result, so each refuses code that it does
+//! not recognise. The other passes only gain speed, and leave such code as it is.
 
 mod arrays;
 mod comparisons;
@@ -8,38 +9,44 @@ mod lines;
 mod panics;
 mod remainder;
 mod shared;
+#[cfg(test)]
+mod tests;
 
 use std::fmt::Write;
 
+use first_kernel_compilation::{Error, Request};
 use first_kernel_ptx::attached::MADE_BY_RUSTC;
 
 const END_OF_HEADER: &str = ".address_size 64\n";
 
 /// `paths` are rustc's names for the reader's files.
-pub fn finish(assembly: &str, paths: &[&str]) -> String {
-    let mut lines = lines::read(assembly, paths);
-    let arrays = arrays::declare_once(&mut lines);
+pub fn finish(assembly: &str, paths: &[&str]) -> Result<String, Error> {
+    // NVIDIA's assembler refuses anything but ASCII, and Rust allows more in a name.
+    let ascii = |text: &str| text.replace(|c: char| !c.is_ascii(), "_");
+    let (assembly, paths) = (ascii(assembly), Vec::from_iter(paths.iter().map(|path| ascii(path))));
+    let arrays = arrays::Copied::in_module(&first_kernel_ptx::parse(&assembly)?)?;
     let mut sites = panics::Sites::default();
-    let mut text = format!("{MADE_BY_RUSTC}\n");
-    let mut rest = &lines[..];
-    while let Some(open) = rest.iter().position(|line| line.text == "{")
-        && let Some(length) = rest[open..].iter().position(|line| line.text == "}")
-    {
-        text.extend(rest[..=open].iter().flat_map(|line| [&line.text, "\n"]));
-        let body = shared::name_the_space(&rest[open + 1..open + length]);
-        let body = comparisons::make_early(&body);
-        let body = remainder::make_exact(&body);
-        text += &sites.shorten(&body);
-        rest = &rest[open + length..];
+    let text = first_kernel_ptx::rewrite(&assembly, |function, body| {
+        let mut lines = lines::read(function, body, &paths)?;
+        arrays.use_in(&mut lines);
+        shared::name_the_space(&mut lines);
+        let mut lines = comparisons::make_early(&lines);
+        remainder::make_exact(&mut lines)?;
+        Ok::<_, Error>(sites.shorten(&lines))
+    })?;
+    if !text.contains(END_OF_HEADER) {
+        return Err(Error::damaged("it has no `.address_size`"));
     }
-    text.extend(rest.iter().flat_map(|line| [&line.text, "\n"]));
-    after_header(&text, &(arrays + &sites.declarations()))
+    Ok(after_header(
+        &format!("{MADE_BY_RUSTC}\n{text}"),
+        &(arrays.declarations() + &sites.declarations()),
+    ))
 }
 
 /// Shipped PTX may be given any name, so this step comes last.
-pub fn name_files(ptx: &str, names: &[&str]) -> String {
+pub fn name_files(ptx: &str, request: &Request) -> String {
     let (mut texts, mut directives) = (String::new(), String::new());
-    for (index, name) in names.iter().enumerate() {
+    for (index, name) in request.files().iter().map(|file| file.name).enumerate() {
         texts += &panics::file_name(index + 1, name);
         let name = name.replace('\\', "/").replace(|c| c == '"' || !(' '..='~').contains(&c), "_");
         let _ = writeln!(directives, "\t.file\t{} \"{name}\"", index + 1);

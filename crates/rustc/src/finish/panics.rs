@@ -6,7 +6,7 @@
 
 use std::fmt::Write;
 
-use first_kernel_ptx::SIMULATOR_ONLY;
+use first_kernel_ptx::{Operand, SIMULATOR_ONLY, Statement};
 
 use super::lines::Line;
 
@@ -56,13 +56,14 @@ impl Sites {
         let mut rest = body;
         while let [line, after @ ..] = rest {
             let Some((length, site)) = panic_at(rest) else {
-                text.extend([&line.text, "\n"]);
+                text += &line.text;
                 rest = after;
                 continue;
             };
             for line in &rest[..length] {
-                let mark = if line.text.contains(".loc\t") { "" } else { SIMULATOR_ONLY };
-                text.extend([mark, &line.text, "\n"]);
+                let is_location = matches!(line.written.statement, Statement::Location(..));
+                let mark = if is_location { "" } else { SIMULATOR_ONLY };
+                text.extend(line.text.lines().flat_map(|part| [mark, part, "\n"]));
             }
             let _ = writeln!(text, "\tmov.u32 %panic_site, {};\n\tbra $L__panic;", self.all.len());
             self.all.push(site);
@@ -92,21 +93,20 @@ impl Sites {
 
 /// If these lines begin with a call into `core` that never returns: how many it takes, and its site.
 fn panic_at(lines: &[Line]) -> Option<(usize, (usize, usize, u32))> {
-    if lines.first()?.text != "\t{" {
-        return None;
-    }
-    let close = lines.iter().position(|line| line.text == "\t}")?;
-    let call = lines[..close].iter().find(|line| line.instruction().0.starts_with("call"))?;
-    let is_the_end = |line: &&Line| ["exit", "trap;", "trap"].contains(&line.instruction().0);
+    let Statement::Open = lines.first()?.written.statement else { return None };
+    let close = lines.iter().position(|line| matches!(line.written.statement, Statement::Close))?;
+    let call = lines[..close].iter().find(|line| line.operation() == "call")?;
+    let callee = call.operands().iter().find_map(|operand| match operand {
+        Operand::Name(name, _) => Some(*name),
+        _ => None,
+    })?;
+    let is_the_end = |line: &&Line| ["exit", "trap"].contains(&line.operation());
     let ending = lines[close + 1..].iter().take_while(is_the_end).count();
-    let has_trap = lines[close + 1..][..ending].iter().any(|line| line.text.contains("trap"));
+    let has_trap = lines[close + 1..][..ending].iter().any(|line| line.opcode == "trap");
     // The crate's name comes first in a symbol, and a reader's function may print before it panics.
-    let is_cores = call
-        .text
-        .split("4core")
-        .next()
-        .is_some_and(|before| before.len() < call.text.len() && !before.contains("6kernel"));
-    let what = ASSERTIONS.iter().position(|(name, _)| call.text.contains(name))?;
+    let is_cores =
+        callee.split_once("4core").is_some_and(|(before, _)| !before.contains("6kernel"));
+    let what = ASSERTIONS.iter().position(|(name, _)| callee.contains(name))?;
     let (file, line) = call.place?;
     (has_trap && is_cores).then_some((close + 1 + ending, (what, file, line)))
 }

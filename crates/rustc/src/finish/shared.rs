@@ -4,56 +4,55 @@
 
 use std::collections::HashSet;
 
-use super::lines::Line;
+use first_kernel_ptx::Operand;
+
+use super::lines::{Line, names};
 
 /// These modifiers come before the name of a space.
 const ORDERINGS: [&str; 8] =
     ["volatile", "relaxed", "acquire", "release", "acq_rel", "cta", "gpu", "sys"];
 
 /// If any address gets out of sight, as into a call, the function stays as it is.
-pub fn name_the_space(body: &[Line]) -> Vec<Line> {
+pub fn name_the_space(body: &mut [Line]) {
     let pointers = shared_pointers(body);
-    let changed = body
-        .iter()
-        .map(|line| Some(Line { text: in_shared_space(line, &pointers)?, place: line.place }));
-    changed.collect::<Option<_>>().unwrap_or_else(|| body.into())
+    let opcodes: Option<Vec<_>> =
+        body.iter().map(|line| in_shared_space(line, &pointers)).collect();
+    for (line, opcode) in body.iter_mut().zip(opcodes.unwrap_or_default()) {
+        line.text = line.text.replacen(&line.opcode, &opcode, 1);
+        line.opcode = opcode;
+    }
 }
 
-/// The line, for when `pointers` count from the start of shared memory. `None` if it cannot do that.
+/// The opcode for when `pointers` count from the start of shared memory. `None` if there is none.
 fn in_shared_space(line: &Line, pointers: &HashSet<&str>) -> Option<String> {
-    let (opcode, operands) = line.instruction();
-    let uses = |text: &str| registers(text).filter(|name| pointers.contains(name)).count();
-    let is_address = |operand: &&str| operand.starts_with('[') && uses(operand) == 1;
-    let mut parts: Vec<&str> = opcode.split('.').collect();
-    match (parts[0], uses(&line.text)) {
+    let count = |all: Vec<&str>| all.iter().filter(|name| pointers.contains(*name)).count();
+    let is_address =
+        |operand: &Operand| matches!(operand, Operand::Address(_)) && count(names(operand)) == 1;
+    let mut parts: Vec<&str> = line.opcode.split('.').collect();
+    match (parts[0], count(line.names())) {
         (_, 0) => {}
-        ("cvta", 1) if opcode == "cvta.shared.u64" => parts = vec!["mov.u64"],
-        ("ld" | "st" | "atom" | "red", 1) if operands.iter().any(is_address) => {
+        ("cvta", 1) if line.opcode == "cvta.shared.u64" => parts = vec!["mov.u64"],
+        ("ld" | "st" | "atom" | "red", 1) if line.operands().iter().any(is_address) => {
             let orderings = parts[1..].iter().take_while(|part| ORDERINGS.contains(part)).count();
             parts.insert(1 + orderings, "shared");
         }
-        ("add" | "mov" | "mad", 2) | ("selp", 3) if pointers.contains(operands[0]) => {}
+        ("add" | "mov" | "mad", 2) | ("selp", 3) if count(written(line)) == 1 => {}
         // A pointer just below the first array would come round to the top, so order is not kept.
-        ("setp", 2) if matches!(parts[1], "eq" | "ne") => {}
+        ("setp", 2) if matches!(parts.get(1), Some(&"eq" | &"ne")) => {}
         _ => return None,
     }
-    Some(line.text.replacen(opcode, &parts.join("."), 1))
-}
-
-fn registers(text: &str) -> impl Iterator<Item = &str> {
-    text.split(|c: char| !c.is_ascii_alphanumeric() && c != '%' && c != '_')
+    Some(parts.join("."))
 }
 
 /// The registers that only ever hold a shared array's address plus an offset.
-fn shared_pointers(body: &[Line]) -> HashSet<&str> {
-    let instructions: Vec<_> = body.iter().map(Line::instruction).collect();
+fn shared_pointers<'a>(body: &[Line<'a>]) -> HashSet<&'a str> {
     let mut pointers = HashSet::new();
     // A loop's pointer is made from itself, so first take all that may be one.
     loop {
         let known = pointers.len();
-        for (opcode, operands) in &instructions {
-            if derives(opcode, operands, &pointers) {
-                pointers.insert(operands[0]);
+        for line in body {
+            if derives(line, &pointers) {
+                pointers.extend(written(line));
             }
         }
         if pointers.len() == known {
@@ -62,9 +61,9 @@ fn shared_pointers(body: &[Line]) -> HashSet<&str> {
     }
     loop {
         let known = pointers.len();
-        for (opcode, operands) in &instructions {
-            if !derives(opcode, operands, &pointers) {
-                for register in written(opcode, operands) {
+        for line in body {
+            if !derives(line, &pointers) {
+                for register in written(line) {
                     pointers.remove(register);
                 }
             }
@@ -75,9 +74,11 @@ fn shared_pointers(body: &[Line]) -> HashSet<&str> {
     }
 }
 
-fn derives(opcode: &str, operands: &[&str], pointers: &HashSet<&str>) -> bool {
-    let is_pointer = |register: &&str| pointers.contains(register);
-    match (opcode, &operands[1..]) {
+fn derives(line: &Line, pointers: &HashSet<&str>) -> bool {
+    let is_pointer =
+        |operand: &Operand| matches!(operand, Operand::Name(name, 0) if pointers.contains(name));
+    let [Operand::Name(..), sources @ ..] = line.operands() else { return false };
+    match (line.opcode.as_str(), sources) {
         ("cvta.shared.u64", _) => true,
         ("mov.b64" | "mov.u64", [from]) => is_pointer(from),
         ("add.s64", [left, right]) => is_pointer(left) != is_pointer(right),
@@ -87,10 +88,10 @@ fn derives(opcode: &str, operands: &[&str], pointers: &HashSet<&str>) -> bool {
     }
 }
 
-/// The first operand, which may be a list in braces. In doubt, every register.
-fn written<'a>(opcode: &str, operands: &[&'a str]) -> Vec<&'a str> {
-    let is_plain = !opcode.starts_with(['@', '{']) && !operands[0].starts_with('{');
-    let candidates = if is_plain { &operands[..1] } else { operands };
-    let plain = candidates.iter().filter(|operand| !operand.starts_with('['));
-    plain.flat_map(|operand| registers(operand)).collect()
+/// The registers of the first operand, unless that is an address.
+fn written<'a>(line: &Line<'a>) -> Vec<&'a str> {
+    match line.operands().first() {
+        Some(Operand::Address(_)) | None => Vec::new(),
+        Some(result) => names(result),
+    }
 }

@@ -1,9 +1,11 @@
 //! What the checks saw: the first instance of each problem, and how many threads had it.
 
+use std::collections::BTreeMap;
+
 use super::{AccessKind, Cause, Origin, Region, Use};
+use crate::help::Help;
 use crate::lanes;
 use crate::program::Pc;
-use crate::small_map::SmallMap;
 
 /// A kernel that is wrong in more ways than this gains nothing from a longer list.
 const MAX_ENTRIES: usize = 1024;
@@ -100,6 +102,8 @@ pub struct Entry {
     pub undefined: Option<(Origin, Use)>,
     /// An assertion's condition, or what is wrong with a format.
     pub message: String,
+    /// For a `printf` format, whose fault only the machine can tell.
+    pub help: Option<Help>,
     pub threads: u64,
     /// The threads already counted, in the one block where more can still come.
     counted: (u32, [u32; 32]),
@@ -121,7 +125,7 @@ type Key = (Problem, Pc, Option<Pc>, Region);
 pub struct Log {
     pub entries: Vec<Entry>,
     pub halt: Option<Halt>,
-    index: SmallMap<Key, usize>,
+    index: BTreeMap<Key, usize>,
     latest: Option<(Key, usize)>,
     block_threads: u32,
     has_aborted: bool,
@@ -132,7 +136,7 @@ impl Log {
         Self {
             entries: Vec::new(),
             halt: None,
-            index: SmallMap::default(),
+            index: BTreeMap::new(),
             latest: None,
             block_threads,
             has_aborted: false,
@@ -167,6 +171,7 @@ impl Log {
                     earlier,
                     undefined: None,
                     message: String::new(),
+                    help: None,
                     threads: 0,
                     counted: (0, [0; 32]),
                 });
@@ -205,9 +210,16 @@ impl Log {
         known.any(|(other, _)| other.touch.site == origin.touch.site)
     }
 
-    pub fn add_message(&mut self, problem: Problem, at: Position, lanes: u32, message: String) {
+    pub fn add_message(
+        &mut self,
+        problem: Problem,
+        at: Position,
+        lanes: u32,
+        message: String,
+        help: Option<Help>,
+    ) {
         if let Some(entry) = self.add(problem, Touch::at(at.site, at.thread), None, lanes) {
-            entry.message = message;
+            (entry.message, entry.help) = (message, help);
         }
     }
 

@@ -1,5 +1,7 @@
 //! Finds data races: two threads, one location, at least one write, and nothing that orders them.
 
+use std::collections::BTreeMap;
+
 use super::backlog::{OwnElements, QuietReads};
 use super::ordering::Ordering;
 use super::recent::Recent;
@@ -8,12 +10,11 @@ use super::visit::{Clash, Visit};
 use super::{Access, AccessKind, Event, Log, Problem, Region, Touch};
 use crate::lanes;
 use crate::program::{Stored, Strength};
-use crate::small_map::SmallMap;
 
 pub struct Races {
     ordering: Ordering,
     read_only: Vec<u64>,
-    global: SmallMap<u64, (Shadow, Option<OwnElements>)>,
+    global: BTreeMap<u64, (Shadow, Option<OwnElements>)>,
     /// By the array's index, from its first access on.
     shared: Vec<Option<(Shadow, QuietReads)>>,
     tests: Recent,
@@ -30,7 +31,7 @@ impl Races {
         Self {
             ordering: Ordering::new(block_threads),
             read_only,
-            global: SmallMap::default(),
+            global: BTreeMap::new(),
             shared: Vec::new(),
             tests: Recent::default(),
             volatile_reads: Recent::default(),
@@ -86,7 +87,7 @@ impl Races {
         let shadow = match access.region {
             Region::Global(base) => {
                 let new = || (Shadow::new(access.len), Some(OwnElements::new(access.len)));
-                let (shadow, backlog) = self.global.or_insert_with(base, new);
+                let (shadow, backlog) = self.global.entry(base).or_insert_with(new);
                 if let (Some(backlog), Some(record)) = (backlog.as_mut(), record)
                     && backlog.take(access, record)
                 {

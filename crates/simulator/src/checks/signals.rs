@@ -6,7 +6,6 @@
 use std::collections::{BTreeMap, HashMap};
 
 use super::Region;
-use crate::small_map::SmallMap;
 
 pub type Location = (Region, u64);
 
@@ -48,10 +47,10 @@ pub struct Signals {
     chains: Vec<Chain>,
     releases: HashMap<Agent, Vec<Release>>,
     // The rest concerns the current block.
-    fences: SmallMap<u32, Fence>,
+    fences: BTreeMap<u32, Fence>,
     /// A fence before a barrier lets any thread publish after it.
     block_fence: Option<Fence>,
-    known: SmallMap<u32, Knowledge>,
+    known: BTreeMap<u32, Knowledge>,
     known_to_block: Knowledge,
 }
 
@@ -101,14 +100,14 @@ impl Signals {
         for thread in threads {
             self.known.insert(thread, joined.clone());
             if let Some(fence) = fence {
-                self.fences.or_insert(thread, fence);
+                self.fences.entry(thread).or_insert(fence);
             }
         }
     }
 
     pub fn acquire(&mut self, thread: u32, location: Location) {
         if let Some(&chain) = self.locations.get(&location) {
-            let known = self.known.or_insert(thread, Knowledge::new());
+            let known = self.known.entry(thread).or_default();
             known.insert(chain, self.chains[chain].length);
         }
     }

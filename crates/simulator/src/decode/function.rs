@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use super::{ModuleDecoder, Symbol, ZERO, dataflow, mnemonics, order, too_large};
 use crate::alu::{Arithmetic, Compute, Opcode, Role};
 use crate::program::{Function, Input, Instruction, Op, Pc, Register};
-use crate::ptx::{self, Operand, Statement, Variable};
+use crate::ptx::{self, Operand, Statement, Variable, Written};
 use crate::source::Place;
 use crate::{Error, card, names};
 
@@ -51,7 +51,7 @@ pub struct FunctionDecoder<'m, 'a> {
 pub fn decode<'a>(
     module: &mut ModuleDecoder<'a>,
     syntax: &'a ptx::Function<'a>,
-    body: &'a [Statement<'a>],
+    body: &'a [Written<'a>],
 ) -> Result<Function, Error> {
     let mut decoder = FunctionDecoder {
         module,
@@ -71,8 +71,9 @@ pub fn decode<'a>(
     };
     decoder.open_scope(body);
     decoder.declare_parameters(syntax, body)?;
-    for (position, statement) in body.iter().enumerate() {
+    for (position, Written { statement, .. }) in body.iter().enumerate() {
         match statement {
+            Statement::Nothing => {}
             Statement::Open => decoder.open_scope(&body[position + 1..]),
             Statement::Close => {
                 decoder.scopes.pop();
@@ -121,10 +122,10 @@ impl<'a> FunctionDecoder<'_, 'a> {
     }
 
     /// Numbers the scope's labels ahead of its code, since a branch may jump forward.
-    fn open_scope(&mut self, rest: &[Statement<'a>]) {
+    fn open_scope(&mut self, rest: &[Written<'a>]) {
         let mut scope = Scope::default();
         let mut depth = 0;
-        for statement in rest {
+        for Written { statement, .. } in rest {
             match statement {
                 Statement::Open => depth += 1,
                 Statement::Close if depth == 0 => break,
@@ -142,7 +143,7 @@ impl<'a> FunctionDecoder<'_, 'a> {
     fn declare_parameters(
         &mut self,
         syntax: &ptx::Function<'a>,
-        body: &[Statement],
+        body: &[Written],
     ) -> Result<(), Error> {
         for (index, variable) in syntax.parameters.iter().enumerate() {
             if syntax.is_kernel && variable.bytes <= card::PARAMETER_BYTES {
@@ -152,7 +153,7 @@ impl<'a> FunctionDecoder<'_, 'a> {
             }
             let rows = self.declare(variable)?;
             self.function.parameters.extend(rows.clone());
-            if body.iter().any(|statement| takes_address(statement, variable.name)) {
+            if body.iter().any(|one| takes_address(&one.statement, variable.name)) {
                 let offset = self.new_local(variable.bytes.next_multiple_of(8), 16)?;
                 self.copy_to_local(rows.clone(), offset);
                 let symbol = Symbol::Parameter {

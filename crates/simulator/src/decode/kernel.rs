@@ -1,11 +1,10 @@
 //! A kernel's signature, and the shared memory that it can reach.
 
 use super::too_large;
-use crate::declaration::{Declaration, Number};
 use crate::lineage::Lineage;
 use crate::program::Program;
 use crate::signature::{Kernel, Parameter, ParameterKind};
-use crate::{Error, card, names, ptx};
+use crate::{Declaration, Error, card, names, ptx};
 
 pub fn describe(
     program: &Program,
@@ -32,7 +31,9 @@ pub fn describe(
     let lengths = |all: &[Declaration]| {
         all.iter().filter(|one| one.rust.is_some() && one.indirections > 0).count()
     };
-    let declarations = (program.sources.parameters(&names::short_name(kernel.name)))
+    let declarations = program
+        .sources
+        .parameters(kernel.name)
         .filter(|all| all.len() + lengths(all) == kernel.parameters.len());
     let count = declarations.as_ref().map_or(kernel.parameters.len(), Vec::len);
     let parameters = kernel.parameters[..count].iter().enumerate().map(|(index, variable)| {
@@ -70,12 +71,7 @@ fn kind(variable: &ptx::Variable, declared: Option<&Declaration>) -> ParameterKi
     if declared.indirections > 0 {
         return ParameterKind::Pointer;
     }
-    match declared.number {
-        Some(Number::Long | Number::I64 | Number::U64 | Number::Isize | Number::Usize) => {
-            ParameterKind::Integer
-        }
-        _ => ParameterKind::PointerOrInteger,
-    }
+    if declared.number.is_some() { ParameterKind::Integer } else { ParameterKind::PointerOrInteger }
 }
 
 /// The kernel and every function that it may call.

@@ -4,7 +4,6 @@
 //! early therefore wait for the rest, however the compiler laid the code out.
 
 use crate::program::{Instruction, Op, Pc};
-use crate::sorted::sorted;
 
 /// Loops nested deeper than this still run correctly; their lanes only meet later.
 const MAX_LOOP_DEPTH: usize = 32;
@@ -43,7 +42,8 @@ pub fn rank(code: &mut [Instruction]) {
         }
     }
     order.iter().for_each(|&node| keys[node].push(position[node]));
-    let by_key = sorted(order.iter().map(|&node| (&keys[node], node)).collect());
+    let mut by_key = Vec::from_iter(order.iter().map(|&node| (&keys[node], node)));
+    by_key.sort_unstable();
     for (rank, (_, node)) in by_key.into_iter().enumerate() {
         code[node].rank = rank as u32;
     }

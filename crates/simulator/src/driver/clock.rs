@@ -1,10 +1,10 @@
 //! A moment in the streams' work.
 
-use crate::small_map::SmallMap;
+use std::collections::BTreeMap;
 
 /// For each stream, how many of its items come before the moment.
 #[derive(Clone, Default, PartialEq)]
-pub struct Clock(SmallMap<usize, u64>);
+pub struct Clock(BTreeMap<usize, u64>);
 
 impl Clock {
     pub fn get(&self, stream: usize) -> u64 {
@@ -12,16 +12,16 @@ impl Clock {
     }
 
     pub fn set(&mut self, stream: usize, count: u64) {
-        *self.0.or_insert(stream, 0) = count;
+        self.0.insert(stream, count);
     }
 
     /// Each stream and its count.
     pub fn counts(&self) -> impl Iterator<Item = (usize, u64)> {
-        self.0.entries().iter().copied()
+        self.0.iter().map(|(&stream, &count)| (stream, count))
     }
 
     pub fn retain(&mut self, keep: impl Fn(usize, u64) -> bool) {
-        self.0.retain(|&(stream, count)| keep(stream, count));
+        self.0.retain(|&stream, count| keep(stream, *count));
     }
 
     pub fn join(&mut self, other: &Self) {

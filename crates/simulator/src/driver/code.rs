@@ -11,12 +11,12 @@ pub struct Code(pub u32);
 
 macro_rules! codes {
     ($($name:ident = $number:literal, $text:literal;)*) => {
-        #[allow(dead_code, reason = "some are only ever described, never returned")]
+
         impl Code {
             $(pub const $name: Self = Self($number);)*
         }
         const DESCRIPTIONS: &[(u32, &str, &CStr)] =
-            &[(0, "CUDA_SUCCESS\0", c"no error"), $(($number, concat!("CUDA_ERROR_", stringify!($name), "\0"), $text)),*];
+            &[(0, "CUDA_SUCCESS\0", c"no error"), $((Code::$name.0, concat!("CUDA_ERROR_", stringify!($name), "\0"), $text)),*];
     };
 }
 
@@ -73,11 +73,10 @@ impl From<FindingKind> for Code {
 pub fn explain(error: Error) -> Code {
     let code = match &error {
         Error::NotSimulated(what) => return not_simulated(what),
-        Error::InvalidPtx { .. } => Code::INVALID_PTX,
+        Error::InvalidPtx { .. } | Error::TooLarge(_) => Code::INVALID_PTX,
         Error::NoSuchKernel { .. } | Error::KernelLeftOut { .. } => Code::NOT_FOUND,
         Error::InvalidLaunch(_) | Error::InvalidArguments(_) => Code::INVALID_VALUE,
         Error::OutOfMemory { .. } => Code::OUT_OF_MEMORY,
-        _ => Code::UNKNOWN,
     };
     refuse(code, error)
 }

@@ -1,12 +1,12 @@
 //! Start-up and contexts. Every context is a handle to the one simulated device.
 
 use std::cell::Cell;
+use std::collections::BTreeSet;
 
 use super::attributes::check_ordinal;
 use super::pointers::{Host, Out};
-use super::{BUDGET_VARIABLE, Code, Device, Status, refuse};
-use crate::small_map::SmallMap;
-use crate::{DEFAULT_BUDGET, card};
+use super::{Code, Device, Status, budget_from_environment, refuse};
+use crate::card;
 
 const PRIMARY: usize = 8;
 
@@ -14,7 +14,7 @@ thread_local!(static CURRENT: Cell<usize> = const { Cell::new(0) });
 
 pub struct Contexts {
     primary_holders: usize,
-    others: SmallMap<usize, ()>,
+    others: BTreeSet<usize>,
     /// Stack, `printf` buffer, heap, and four more. They are kept but change nothing.
     limits: [usize; 7],
     cache_config: u32,
@@ -23,7 +23,7 @@ pub struct Contexts {
 impl Default for Contexts {
     fn default() -> Self {
         let limits = [1024, card::PRINTF_BYTES, 8 << 20, 2, 2048, 64, 0];
-        Self { primary_holders: 0, others: SmallMap::default(), limits, cache_config: 0 }
+        Self { primary_holders: 0, others: BTreeSet::new(), limits, cache_config: 0 }
     }
 }
 
@@ -33,7 +33,7 @@ impl Contexts {
     }
 
     fn exists(&self, context: usize) -> bool {
-        context == PRIMARY && self.primary_holders > 0 || self.others.contains_key(&context)
+        context == PRIMARY && self.primary_holders > 0 || self.others.contains(&context)
     }
 }
 
@@ -42,12 +42,8 @@ impl Device {
         if flags != 0 {
             return Err(Code::INVALID_VALUE);
         }
-        self.budget = match std::env::var_os(BUDGET_VARIABLE).filter(|text| !text.is_empty()) {
-            None => DEFAULT_BUDGET,
-            Some(text) => parse_budget(&text.to_string_lossy()).ok_or_else(|| {
-                refuse(Code::INVALID_VALUE, format_args!("{BUDGET_VARIABLE} is {text:?}; it takes a number of instructions, such as 1e9"))
-            })?,
-        };
+        self.budget =
+            budget_from_environment().map_err(|reason| refuse(Code::INVALID_VALUE, reason))?;
         self.read_profile_variable()?;
         self.is_initialised = true;
         Ok(())
@@ -93,14 +89,14 @@ impl Device {
         check_ordinal(device)?;
         self.health()?;
         let handle = self.new_handle();
-        self.contexts.others.insert(handle, ());
+        self.contexts.others.insert(handle);
         CURRENT.set(handle);
         context.set(handle)
     }
 
     pub fn destroy_context(&mut self, context: usize) -> Status {
         self.finish_unwatched();
-        self.contexts.others.remove(&context).ok_or(Code::INVALID_CONTEXT)
+        self.contexts.others.remove(&context).then_some(()).ok_or(Code::INVALID_CONTEXT)
     }
 
     pub fn current_context(&mut self, context: Out<usize>) -> Status {
@@ -140,13 +136,4 @@ impl Device {
     pub fn do_nothing(&mut self) -> Status {
         Ok(())
     }
-}
-
-fn parse_budget(text: &str) -> Option<u64> {
-    text.trim()
-        .replace(['_', ','], "")
-        .parse::<f64>()
-        .ok()
-        .filter(|budget| *budget >= 1.0)
-        .map(|budget| budget as u64)
 }

@@ -41,8 +41,6 @@ pub fn profiles_during<T>(work: impl FnOnce() -> T) -> (T, Vec<Profile>) {
     (result, device().profiles.collected.take().unwrap_or_default())
 }
 
-/// One copy of the locking and unwinding serves every call, which keeps the build short.
-#[inline(never)]
 fn enter(needs: Needs, call: &mut dyn FnMut(&mut Device) -> Status) -> u32 {
     guarded(needs, call).err().map_or(0, |code| code.0)
 }

@@ -1,11 +1,10 @@
 //! The bytes that one of a stream's items touched.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 use crate::checks::{Access, Observer, Region};
 use crate::program::Strength;
-use crate::small_map::SmallMap;
-use crate::sorted::sorted;
 use crate::{AccessKind, lanes};
 
 /// Further ranges are dropped, so a race can be missed but never invented.
@@ -13,7 +12,7 @@ const MAX_RANGES: usize = 4096;
 
 /// The bytes of each buffer that one item read, wrote or updated atomically.
 #[derive(Default)]
-pub struct Footprint(SmallMap<(u64, u8), (AccessKind, Ranges)>);
+pub struct Footprint(BTreeMap<(u64, u8), (AccessKind, Ranges)>);
 
 type Ranges = Vec<Range<usize>>;
 
@@ -23,24 +22,23 @@ impl Footprint {
     }
 
     fn ranges(&mut self, base: u64, kind: AccessKind) -> &mut Vec<Range<usize>> {
-        &mut self.0.or_insert((base, kind as u8), (kind, Vec::new())).1
+        &mut self.0.entry((base, kind as u8)).or_insert((kind, Vec::new())).1
     }
 
     pub fn sort(&mut self) {
         for (_, ranges) in self.0.values_mut() {
-            let ends = ranges.drain(..).map(|range| (range.start, range.end)).collect();
-            for (start, end) in sorted(ends) {
-                extend(ranges, start..end);
+            ranges.sort_unstable_by_key(|range| range.start);
+            for range in std::mem::take(ranges) {
+                extend(ranges, range);
             }
         }
     }
 
     /// A buffer and a byte on which the two conflict, and what each did there. Both are sorted.
     pub fn conflict(&self, other: &Self) -> Option<(u64, usize, [AccessKind; 2])> {
-        self.0.entries().iter().find_map(|&((base, _), ref own)| {
-            let (kind, ranges) = own;
+        self.0.iter().find_map(|(&(base, _), (kind, ranges))| {
             let mut rivals =
-                other.0.entries().iter().filter(|(key, _)| key.0 == base).map(|(_, rival)| rival);
+                other.0.iter().filter(|(key, _)| key.0 == base).map(|(_, rival)| rival);
             rivals.find_map(|(rival_kind, rival_ranges)| {
                 let overlap = |range: &Range<usize>| {
                     let rival = rival_ranges

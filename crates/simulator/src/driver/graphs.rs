@@ -1,12 +1,12 @@
 //! Graphs by stream capture. A graph replays its items in the order they were issued.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::pointers::Out;
 use super::streams::DEFAULT_STREAM;
 use super::work::Work;
 use super::{Code, Device, Status, refuse};
-use crate::small_map::SmallMap;
 
 const NOT_THE_DEFAULT_STREAM: &str =
     "the default stream cannot be captured\nhelp: use a stream from `ctx.new_stream()`";
@@ -22,7 +22,7 @@ pub struct Capture {
     graph: Graph,
     origin: usize,
     /// Streams that were forked into the capture and that no other stream has waited for since.
-    unjoined: SmallMap<usize, ()>,
+    unjoined: BTreeSet<usize>,
     is_broken: bool,
 }
 
@@ -41,7 +41,7 @@ impl Device {
                     Capture {
                         graph: Graph::default(),
                         origin,
-                        unjoined: SmallMap::default(),
+                        unjoined: BTreeSet::new(),
                         is_broken: false,
                     },
                 );
@@ -62,7 +62,7 @@ impl Device {
             .for_each(|stream| stream.capture = stream.capture.filter(|&other| other != number));
         match self.captures.remove(&number).ok_or(Code::ILLEGAL_STATE)? {
             Capture { is_broken: true, .. } => Err(Code::STREAM_CAPTURE_INVALIDATED),
-            Capture { unjoined, .. } if unjoined.keys().any(|&other| other != id) => {
+            Capture { unjoined, .. } if unjoined.iter().any(|&other| other != id) => {
                 Err(Code::STREAM_CAPTURE_UNJOINED)
             }
             capture => {
@@ -113,7 +113,7 @@ impl Device {
         if capture.is_broken {
             return Err(Code::STREAM_CAPTURE_INVALIDATED);
         }
-        capture.unjoined.insert(stream, ());
+        capture.unjoined.insert(stream);
         match *work {
             Work::Free(address) => capture.graph.owned.push(address),
             _ => capture.graph.work.push(work),

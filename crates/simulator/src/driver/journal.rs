@@ -2,6 +2,7 @@
 
 use std::sync::{Mutex, PoisonError};
 
+use crate::Finding;
 use crate::checks::{Access, AccessKind, Observer, Region};
 
 static JOURNAL: Mutex<Option<Journal>> = Mutex::new(None);
@@ -33,6 +34,8 @@ pub struct Journal {
     pub bytes_stored: usize,
     /// Whether the host has waited for every launch and copy, on every stream.
     pub is_idle: bool,
+    /// The first warning of each title.
+    pub warnings: Vec<Finding>,
 }
 
 /// Starts a new journal, and returns the last one.
@@ -43,6 +46,14 @@ pub fn take() -> Journal {
 
 pub fn note(call: Call) {
     write(|journal| journal.calls.push(call));
+}
+
+pub fn note_warning(warning: Finding) {
+    write(|journal| {
+        if journal.warnings.iter().all(|earlier| earlier.title != warning.title) {
+            journal.warnings.push(warning);
+        }
+    });
 }
 
 pub fn is_kept() -> bool {

@@ -5,6 +5,7 @@
 
 mod allocation;
 mod attributes;
+mod budget;
 mod clock;
 mod code;
 mod context;
@@ -29,24 +30,21 @@ mod streams;
 mod transfer;
 mod work;
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::fmt::Display;
 use std::io::Write;
 
+pub use budget::{budget_from_environment, how_to_raise_budget};
 pub use entry::{profiles_during, take_journal};
 pub use journal::{Call, Journal};
 pub use profiles::{PROFILE_VARIABLE, is_profile_asked_for};
 pub use stand_in::{declare_views, install, is_installed, peek};
 
 use crate::memory::Memory;
-use crate::small_map::SmallMap;
 use code::Code;
 
 /// The name that the simulated device gives itself.
 pub const DEVICE_NAME: &str = "First Kernel simulator";
-
-/// The environment variable that replaces [`DEFAULT_BUDGET`](crate::DEFAULT_BUDGET) for the driver.
-const BUDGET_VARIABLE: &str = "FIRST_KERNEL_BUDGET";
 
 const MOST_WARNINGS: usize = 10;
 
@@ -73,10 +71,10 @@ struct Device {
     history: history::History,
     profiles: profiles::Profiles,
     events: HashMap<usize, events::Event>,
-    modules: SmallMap<usize, std::sync::Arc<crate::instance::Instance>>,
-    functions: SmallMap<usize, modules::Function>,
-    captures: SmallMap<usize, graphs::Capture>,
-    graphs: SmallMap<usize, std::sync::Arc<graphs::Graph>>,
+    modules: BTreeMap<usize, std::sync::Arc<crate::instance::Instance>>,
+    functions: BTreeMap<usize, modules::Function>,
+    captures: BTreeMap<usize, graphs::Capture>,
+    graphs: BTreeMap<usize, std::sync::Arc<graphs::Graph>>,
 }
 
 impl Device {

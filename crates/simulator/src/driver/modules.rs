@@ -60,7 +60,7 @@ impl Device {
 
     pub fn unload(&mut self, module: usize) -> Status {
         let instance = self.modules.remove(&module).ok_or(Code::INVALID_HANDLE)?;
-        self.functions.retain(|(_, function)| function.module != module);
+        self.functions.retain(|_, function| function.module != module);
         // Queued launches still need the variables.
         for &base in &instance.variables {
             self.enqueue(DEFAULT_STREAM, Work::Free(base).into())?;
@@ -71,7 +71,7 @@ impl Device {
     pub fn function(&mut self, function: Out<usize>, module: usize, name: Text) -> Status {
         let instance = self.modules.get(&module).ok_or(Code::INVALID_HANDLE)?.clone();
         let index = instance.program.kernel(&name.read()?).map_err(explain)?;
-        for (handle, known) in self.functions.entries() {
+        for (handle, known) in &self.functions {
             if (known.module, known.index) == (module, index) {
                 return function.set(*handle);
             }

@@ -8,7 +8,7 @@ use super::journal::{self, StoreCounter};
 use super::streams::Item;
 use super::transfer::From;
 use super::work::Work;
-use super::{BUDGET_VARIABLE, Code, Device, Status, tell};
+use super::{Code, Device, Status, how_to_raise_budget, tell};
 use crate::checks::Observer;
 use crate::job::Job;
 use crate::run::run;
@@ -71,6 +71,7 @@ impl Device {
         for warning in finished.warnings {
             let place = warning.sites.first().map(|site| site.line.unwrap_or(site.ptx_line));
             self.tell_once(format!("{} {place:?}", warning.title), format_args!("{warning}\n"));
+            journal::note_warning(warning);
         }
         finished.findings
     }
@@ -78,13 +79,7 @@ impl Device {
 
 fn report(mut findings: Vec<Finding>, budget: u64) -> Status {
     for finding in &mut findings {
-        if finding.is_undecided {
-            let more = budget.saturating_mul(100);
-            finding.help = format!(
-                "if it only needs longer, set {BUDGET_VARIABLE}={more:e}; if not, {}",
-                finding.help
-            );
-        }
+        finding.offer_larger_budget(&how_to_raise_budget(budget));
         tell(format_args!("{finding}\n"));
     }
     // A GPU would have stopped at the first fault that it can see.

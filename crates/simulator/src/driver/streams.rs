@@ -3,14 +3,13 @@
 //! A clock leaves out all that the host has waited for, so its size follows the work in flight, and
 //! not the number of streams that there have ever been.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::sync::Arc;
 use std::thread::{self, Thread, ThreadId};
 
 use super::clock::Clock;
 use super::work::Work;
 use super::{Code, Status};
-use crate::small_map::SmallMap;
 
 pub const DEFAULT_STREAM: usize = 0;
 const LEGACY_STREAM: usize = 1;
@@ -43,12 +42,12 @@ pub struct Stream {
 }
 
 pub struct Streams {
-    all: SmallMap<usize, Stream>,
+    all: BTreeMap<usize, Stream>,
     /// Those that take turns with the default stream.
-    blocking: SmallMap<usize, ()>,
+    blocking: BTreeSet<usize>,
     /// Those with items that have not run, and with items that the host has not waited for.
-    waiting: SmallMap<usize, ()>,
-    unseen: SmallMap<usize, ()>,
+    waiting: BTreeSet<usize>,
+    unseen: BTreeSet<usize>,
     threads: Vec<ThreadId>,
     pub issued: u64,
 }
@@ -61,7 +60,7 @@ impl Stream {
 
 impl Default for Streams {
     fn default() -> Self {
-        let mut all = SmallMap::default();
+        let mut all = BTreeMap::new();
         all.insert(DEFAULT_STREAM, Stream::default());
         let [blocking, waiting, unseen] = Default::default();
         Self { all, blocking, waiting, unseen, threads: Vec::new(), issued: 0 }
@@ -70,9 +69,9 @@ impl Default for Streams {
 
 impl Streams {
     pub fn create(&mut self, id: usize, is_blocking: bool) {
-        self.all.or_insert_with(id, Stream::default);
+        self.all.entry(id).or_default();
         if is_blocking {
-            self.blocking.or_insert(id, ());
+            self.blocking.insert(id);
         }
     }
 
@@ -113,11 +112,11 @@ impl Streams {
     }
 
     pub fn are_several(&self) -> bool {
-        self.all.entries().len() > 1
+        self.all.len() > 1
     }
 
     pub fn count_waiting(&self) -> usize {
-        self.waiting.entries().len()
+        self.waiting.len()
     }
 
     /// Whether the host has waited for every launch and copy.
@@ -127,22 +126,22 @@ impl Streams {
 
     /// The moment after every item that has not run.
     pub fn all_queued(&self) -> Clock {
-        self.waiting.keys().map(|id| (*id, self.all[id].issued())).collect()
+        self.waiting.iter().map(|id| (*id, self.all[id].issued())).collect()
     }
 
     /// The moment after every item that the host has not waited for.
     pub fn all_unseen(&self) -> Clock {
-        self.unseen.keys().map(|id| (*id, self.all[id].issued())).collect()
+        self.unseen.iter().map(|id| (*id, self.all[id].issued())).collect()
     }
 
     /// All that an item issued to the stream now would come after.
     pub fn upcoming(&self, id: usize) -> Clock {
         let mut clock = self.all[&id].clock.clone();
         if id == DEFAULT_STREAM {
-            for other in self.blocking.keys() {
+            for other in self.blocking.iter() {
                 clock.join(&self.all[other].clock);
             }
-        } else if self.blocking.get(&id).is_some() {
+        } else if self.blocking.contains(&id) {
             clock.join(&self.all[&DEFAULT_STREAM].clock);
         }
         clock.retain(|id, count| self.all.get(&id).is_some_and(|stream| stream.seen < count));
@@ -151,7 +150,7 @@ impl Streams {
 
     /// A stream that has not yet got as far as `clock` says.
     pub fn behind(&self, clock: &Clock) -> Option<usize> {
-        self.waiting.keys().copied().find(|id| self.all[id].done < clock.get(*id))
+        self.waiting.iter().copied().find(|id| self.all[id].done < clock.get(*id))
     }
 
     /// Returns how many items of the stream have run, and how many wait.
@@ -169,8 +168,8 @@ impl Streams {
         clock.set(id, position + 1);
         stream.clock = clock;
         self.issued += 1;
-        self.waiting.or_insert(id, ());
-        self.unseen.or_insert(id, ());
+        self.waiting.insert(id);
+        self.unseen.insert(id);
         Ok((stream.done, stream.queue.len()))
     }
 
@@ -200,7 +199,7 @@ impl Streams {
 
     /// Notes a query. If it asks about more than earlier ones, returns the moment that they asked about.
     pub fn ask(&mut self, clock: &Clock) -> Option<Clock> {
-        let before = self.waiting.keys().map(|id| (*id, self.all[id].asked)).collect();
+        let before = self.waiting.iter().map(|id| (*id, self.all[id].asked)).collect();
         let mut is_new = false;
         for (id, count) in clock.counts() {
             if let Some(stream) = self.all.get_mut(&id).filter(|stream| stream.asked < count) {

@@ -69,7 +69,7 @@ impl Machine<'_, '_> {
         for warp in warps {
             for &(lanes, branch) in &warp.departures {
                 let thread = self.first_thread_of(warp) + lanes::first(lanes) as u32;
-                let is_skipped = *self.skips.or_insert_with((branch, barrier), || {
+                let is_skipped = *self.skips.entry((branch, barrier)).or_insert_with(|| {
                     self.program.sources.leads_round(line(branch), line(barrier))
                 });
                 if is_skipped {

@@ -19,6 +19,8 @@ mod uses;
 mod values;
 mod warp;
 
+use std::collections::BTreeMap;
+
 use progress::Progress;
 use spaces::Spaces;
 use warp::{State, Warp};
@@ -31,7 +33,6 @@ use crate::launch::unflatten;
 use crate::memory::Memory;
 use crate::meter::Meter;
 use crate::program::{Pc, Program};
-use crate::small_map::SmallMap;
 
 /// Following an undefined value or a NaN in one lane takes as long as this many instructions.
 const MARK_COST: u64 = 12;
@@ -70,8 +71,8 @@ pub struct Machine<'a, 'c> {
     /// No NaN has been reported yet. Only the first is.
     seeks_nan: bool,
     /// What has been worked out about branches, and about pairs of a branch and a barrier.
-    detours: SmallMap<Pc, Option<Detour>>,
-    skips: SmallMap<(Pc, Pc), bool>,
+    detours: BTreeMap<Pc, Option<Detour>>,
+    skips: BTreeMap<(Pc, Pc), bool>,
     progress: Option<Progress>,
 }
 
@@ -106,8 +107,8 @@ impl<'a, 'c> Machine<'a, 'c> {
             passes_per_turn: PASSES_PER_TURN,
             has_changed_memory: false,
             seeks_nan: true,
-            detours: SmallMap::default(),
-            skips: SmallMap::default(),
+            detours: BTreeMap::new(),
+            skips: BTreeMap::new(),
             progress: Progress::new(job),
         }
     }

@@ -4,6 +4,7 @@ use super::Machine;
 use super::printf::{self, Wanted};
 use super::warp::{LocalStore, Path, Warp};
 use crate::checks::{AccessKind, Problem, Region, Use};
+use crate::help::Help;
 use crate::memory::address;
 use crate::program::Register;
 use crate::{card, lanes};
@@ -72,12 +73,18 @@ impl Machine<'_, '_> {
             let is_merged = stores.iter().any(|store| {
                 store.is_literal && store.offset + 4 == offset && store.ty.bytes() == 8
             });
-            if let Some(complaint) =
+            if let Some((complaint, help)) =
                 complaint(field, store).filter(|_| store.is_some() || !is_merged)
             {
                 let at =
                     crate::checks::Position { site: user.site, thread: user.thread, threads: 1 };
-                self.checks.log.add_message(Problem::PrintFormat, at, 1 << lane, complaint);
+                self.checks.log.add_message(
+                    Problem::PrintFormat,
+                    at,
+                    1 << lane,
+                    complaint,
+                    Some(help),
+                );
                 return;
             }
         }
@@ -102,19 +109,15 @@ impl Machine<'_, '_> {
     }
 }
 
-/// What is wrong, and after a line break what to do.
-fn complaint(field: &Wanted, given: Option<&LocalStore>) -> Option<String> {
+/// What is wrong, and what to do.
+fn complaint(field: &Wanted, given: Option<&LocalStore>) -> Option<(String, Help)> {
     let text = &field.text;
     if !field.is_supported {
-        return Some(format!(
-            "uses `{text}`, which a GPU's `printf` does not know\n\
-             cast the value to `long long` or `unsigned long long`, and print it with `%lld` or `%llu`"
-        ));
+        let deed = format!("uses `{text}`, which a GPU's `printf` does not know");
+        return Some((deed, Help::UnknownFormat));
     }
     let Some(given) = given else {
-        return Some(format!(
-            "has no argument that fits `{text}`\ngive each `%` an argument of its type, in order"
-        ));
+        return Some((format!("has no argument that fits `{text}`"), Help::MissingFormatArgument));
     };
     let (what, formats) = match given.ty.bytes() {
         _ if given.ty.is_float() && field.is_float => return None,
@@ -127,7 +130,5 @@ fn complaint(field: &Wanted, given: Option<&LocalStore>) -> Option<String> {
         ),
         _ => return None,
     };
-    Some(format!(
-        "passes {what} for `{text}`\nuse {formats}: a wrong size also spoils the arguments after it"
-    ))
+    Some((format!("passes {what} for `{text}`"), Help::OtherFormat(formats)))
 }

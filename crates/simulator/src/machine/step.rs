@@ -6,7 +6,6 @@ use crate::checks::{Event, Halt, Position, Problem, Use};
 use crate::lanes;
 use crate::meter::Step;
 use crate::program::{Input, Op, Pc};
-use crate::sorted::sorted;
 
 impl Machine<'_, '_> {
     /// Runs until every path has exited, is waiting, or has yielded.
@@ -217,7 +216,7 @@ impl Machine<'_, '_> {
         problem: Problem,
         message: String,
     ) {
-        self.checks.log.add_message(problem, self.position(warp, path), path.lanes, message);
+        self.checks.log.add_message(problem, self.position(warp, path), path.lanes, message, None);
         self.checks.log.abort();
         warp.alive &= !std::mem::take(&mut path.lanes);
     }
@@ -238,14 +237,13 @@ impl Machine<'_, '_> {
         chosen: impl Fn(State) -> bool,
     ) -> Vec<Position> {
         let paths = warps.iter().flat_map(|warp| warp.paths.iter().map(move |path| (warp, path)));
-        let all: Vec<_> = paths
+        let mut all: Vec<_> = paths
             .filter(|(_, path)| chosen(path.state))
             .map(|(warp, path)| (self.position(warp, path), path))
             .collect();
-        let threads = all.iter().enumerate().map(|(index, at)| (at.0.thread as usize, index));
+        all.sort_by_key(|(position, _)| position.thread);
         let mut merged: Vec<(Position, &Path)> = Vec::new();
-        for (_, index) in sorted(threads.collect()) {
-            let (position, path) = all[index];
+        for (position, path) in all {
             match merged.iter_mut().find(|(_, other)| other.is_at(path)) {
                 Some((earlier, _)) => earlier.threads += position.threads,
                 None => merged.push((position, path)),

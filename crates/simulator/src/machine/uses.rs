@@ -55,7 +55,8 @@ impl Machine<'_, '_> {
         if undefined == 0 {
             return false;
         }
-        let detour = self.detours.or_insert_with(path.pc, || Detour::at(self.program, path.pc));
+        let detour =
+            self.detours.entry(path.pc).or_insert_with(|| Detour::at(self.program, path.pc));
         let Some(Detour { join, writes }) = detour else {
             let junk = self.demand(warp, path, undefined, input, 1, Use::Branch);
             // Junk would only lead on to other mistakes, or round a loop two billion times.

@@ -44,6 +44,7 @@ pub fn as_index(offset: u64) -> usize {
     usize::try_from(offset).unwrap_or(usize::MAX)
 }
 
+#[cfg(feature = "driver")]
 pub fn is_device(address: u64) -> bool {
     address >> TAG_SHIFT == DEVICE >> TAG_SHIFT
 }

@@ -1,16 +1,15 @@
 //! Global memory: the buffers that outlive a launch.
 
 pub mod address;
+#[cfg(feature = "driver")]
+mod for_driver;
 mod written;
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::BTreeMap;
 
 pub use written::Written;
 
 use crate::{Error, card};
-
-/// Freed buffers are remembered, so that a late use is told from a wild pointer.
-const REMEMBERED_FREES: usize = 1 << 16;
 
 /// A buffer's bytes. The driver supplies ones that the host can reach too.
 pub type Bytes = Box<dyn AsMut<[u8]> + Send>;
@@ -34,6 +33,7 @@ pub enum Kind {
     Variable,
     Constant,
     Pinned,
+    #[cfg(feature = "driver")]
     Managed,
     Freed,
 }
@@ -47,16 +47,13 @@ impl Buffer {
 #[derive(Default)]
 pub struct Memory {
     buffers: BTreeMap<u64, Buffer>,
-    freed: VecDeque<u64>,
+    #[cfg(feature = "driver")]
+    freed: std::collections::VecDeque<u64>,
     next_slot: u64,
     used: usize,
 }
 
 impl Memory {
-    pub fn used(&self) -> usize {
-        self.used
-    }
-
     pub fn has_room(&self, len: usize) -> bool {
         len <= card::MEMORY - self.used && (self.buffers.len() as u64) < address::DEVICE_SLOTS
     }
@@ -89,33 +86,6 @@ impl Memory {
         self.buffers.entry(base).insert_entry(buffer).into_mut()
     }
 
-    pub fn free(&mut self, base: u64) {
-        let Some(buffer) = self.buffers.get_mut(&base).filter(|buffer| buffer.kind != Kind::Freed)
-        else {
-            return;
-        };
-        self.used -= if buffer.kind == Kind::Pinned { 0 } else { buffer.len };
-        (buffer.bytes, buffer.written, buffer.kind) = (Box::new([]), Written::all(0), Kind::Freed);
-        if !address::is_device(base) {
-            // The host's allocator will hand this address out again.
-            self.buffers.remove(&base);
-            return;
-        }
-        self.freed.push_back(base);
-        if self.freed.len() > REMEMBERED_FREES
-            && let Some(oldest) = self.freed.pop_front()
-        {
-            self.buffers.remove(&oldest);
-        }
-    }
-
-    /// Counts as a write by the device to every pinned buffer.
-    pub fn touch_pinned(&mut self) {
-        for buffer in self.buffers.values_mut().filter(|buffer| buffer.kind == Kind::Pinned) {
-            buffer.version += 1;
-        }
-    }
-
     pub fn get(&self, base: u64) -> Option<&Buffer> {
         self.buffers.get(&base)
     }
@@ -140,13 +110,5 @@ impl Memory {
                 .filter(|(base, buffer)| **base - address <= buffer.margin)
         };
         below.or_else(above).map(|(&base, buffer)| (base, buffer))
-    }
-
-    /// The live buffer that holds all `len` bytes at `address`, and their offset in it.
-    pub fn span(&mut self, address: u64, len: usize) -> Option<(&mut Buffer, usize)> {
-        let (base, buffer) = self.buffers.range_mut(..=address).next_back()?;
-        let offset = address::as_index(address - base);
-        (buffer.kind != Kind::Freed && offset.checked_add(len)? <= buffer.len)
-            .then_some((buffer, offset))
     }
 }

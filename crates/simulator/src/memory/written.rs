@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Written {
     /// One bit for each byte. It may be empty when every byte is written.
     words: Vec<u64>,
@@ -25,6 +25,7 @@ impl Written {
         Self { words: vec![0; len.div_ceil(64)], len, unwritten: len, ..Self::default() }
     }
 
+    #[cfg(feature = "driver")]
     pub fn all(len: usize) -> Self {
         Self { len, ..Self::default() }
     }
@@ -91,6 +92,7 @@ impl Written {
     }
 
     /// The gaps that are missing elements, and not a struct's padding.
+    #[cfg(feature = "driver")]
     pub fn missing(&self, range: Range<usize>) -> impl Iterator<Item = Range<usize>> {
         self.gaps(range).filter(move |gap| !self.is_padding(gap))
     }
@@ -118,6 +120,7 @@ impl Written {
     }
 
     /// The size of an element, going by how kernels stored to the buffer.
+    #[cfg(feature = "driver")]
     pub fn element_bytes(&self) -> Option<usize> {
         self.widths.is_power_of_two().then_some(self.widths)
     }

@@ -2,6 +2,7 @@
 
 use super::{Access, Finding, FindingKind, Reporter, Site};
 use crate::checks::{AccessKind, Cause, Entry, Problem, Region, Touch};
+use crate::help::Help;
 use crate::memory::address::{self, Window};
 use crate::names;
 use crate::target::Target;
@@ -14,7 +15,7 @@ impl Reporter<'_> {
             FindingKind::Misaligned,
             &format!("misaligned {}", noun(touch.kind)),
             vec![self.access_site(touch, &deed)],
-            "an address must be a multiple of the size accessed: a `float4` starts at every fourth `float`",
+            Help::Align,
         )
     }
 
@@ -24,7 +25,7 @@ impl Reporter<'_> {
             FindingKind::UseAfterFree,
             &format!("{} of freed memory", noun(touch.kind)),
             vec![self.access_site(touch, &deed)],
-            "keep the buffer alive until the launch has been queued; a raw address does not hold it",
+            Help::KeepAlive,
         )
     }
 
@@ -46,7 +47,7 @@ impl Reporter<'_> {
             FindingKind::InvalidPointer,
             "write to read-only memory",
             vec![self.access_site(touch, &deed)],
-            "only the host can change `__constant__` memory; declare it `__device__` to write to it",
+            Help::ConstantIsReadOnly,
         )
     }
 
@@ -152,24 +153,13 @@ pub(super) fn verb(kind: AccessKind) -> &'static str {
     }
 }
 
-fn diagnose_pointer(address: u64) -> (&'static str, &'static str) {
+fn diagnose_pointer(address: u64) -> (&'static str, Help) {
     const HOST_ADDRESSES: std::ops::Range<u64> = 1 << 32..1 << 48;
     match address::window(address) {
-        Window::Local => {
-            ("a dangling pointer", "the function that owned this local variable has returned")
-        }
-        Window::Shared => ("a wild pointer", "the index into a shared array is far out of range"),
-        _ if address < 4096 => (
-            "a null pointer",
-            "check that the arguments are in the kernel's order, and that no buffer is empty",
-        ),
-        _ if HOST_ADDRESSES.contains(&address) => (
-            "a host pointer",
-            "a kernel cannot reach ordinary host memory: copy the data with `clone_htod` and pass the `CudaSlice`",
-        ),
-        _ => (
-            "a wild pointer",
-            "the address is in no buffer: check that the arguments match the kernel's parameters",
-        ),
+        Window::Local => ("a dangling pointer", Help::DanglingLocal),
+        Window::Shared => ("a wild pointer", Help::WildSharedIndex),
+        _ if address < 4096 => ("a null pointer", Help::NullPointer),
+        _ if HOST_ADDRESSES.contains(&address) => ("a host pointer", Help::HostPointer),
+        _ => ("a wild pointer", Help::WildPointer),
     }
 }

@@ -1,9 +1,10 @@
 //! The words for an access outside its buffer, and the help that fits its cause.
 
 use super::access::noun;
-use super::{Finding, FindingKind, Reporter, counted, rust};
+use super::{Finding, FindingKind, Reporter, counted};
 use crate::checks::{AccessKind, Region, Touch};
 use crate::flow;
+use crate::help::Help;
 use crate::lineage::Lineage;
 use crate::program::{Op, Pc};
 
@@ -42,7 +43,7 @@ impl Reporter<'_> {
         let site = self.access_site(touch, &format!("{}, which has {size}", self.action(touch)));
         let what = format!("out-of-bounds {}", noun(touch.kind));
         let mut finding =
-            self.finding(FindingKind::OutOfBounds, &what, vec![site], &self.bounds_help(touch));
+            self.finding(FindingKind::OutOfBounds, &what, vec![site], self.bounds_help(touch));
         if let Region::View(_) = touch.region {
             let note = match touch.kind {
                 AccessKind::Read => {
@@ -75,7 +76,7 @@ impl Reporter<'_> {
         }
     }
 
-    fn bounds_help(&self, touch: &Touch) -> String {
+    fn bounds_help(&self, touch: &Touch) -> Help {
         let (index, len) =
             (touch.offset.div_euclid(touch.element as i64), (touch.len / touch.element) as i64);
         // An `unsigned` that goes below zero comes round to four billion.
@@ -87,75 +88,54 @@ impl Reporter<'_> {
         let is_own_number =
             index == i64::from(touch.thread) && !self.program.line_at(touch.site).contains('%');
         let is_variable = matches!(touch.region, Region::Global(base) if self.job.instance.variables.contains(&base));
-        let help = match touch.region {
-            _ if addressing.is_loaded && !is_own_number => {
-                "the address depends on a value that was read from memory: check that value, and how the index is made from it"
-            }
-            _ if index < FAR_BELOW => {
-                "an `int` that overflows 2,147,483,647 comes round to below zero, like this index: work it out in `size_t` or `long long`"
-            }
-            _ if index < -len.max(1) => "the index went far below zero: check how it is worked out",
-            _ if index < 0 => {
-                "the index went below zero: the first element has no neighbour before it"
-            }
+        match touch.region {
+            _ if addressing.is_loaded && !is_own_number => Help::LoadedIndex,
+            _ if index < FAR_BELOW => Help::IndexOverflow,
+            _ if index < -len.max(1) => Help::IndexFarBelowZero,
+            _ if index < 0 => Help::IndexBelowZero,
             Region::Shared(0)
                 if self.job.launch.shared_bytes < block_threads * touch.element as u32 =>
             {
-                "an `extern __shared__` array gets its size, in bytes, from the launch: `shared_mem_bytes`, or the third number in `<<< >>>`"
+                Help::SizeDynamicShared
             }
-            Region::Shared(0) => {
-                "check the index against the array's size, which is the launch's `shared_mem_bytes`, in bytes"
-            }
+            Region::Shared(0) => Help::IndexPastDynamicShared,
             Region::Shared(_)
                 if is_own_number || len < block_threads.into() && addressing.guard.is_none() =>
             {
-                "size the array for the largest block, and index it with `threadIdx`, not the global index"
+                Help::SizeSharedForBlock
             }
-            Region::Shared(_) | Region::Local(_) | Region::Argument(_) => {
-                "check the index against the array's declared length"
-            }
-            _ if is_variable && !is_own_number => {
-                "check the index against the array's declared length"
-            }
-            _ if self.job.kernel.is_rust => rust::UNCHECKED_ACCESS,
-            _ => return self.past_a_buffer(touch, &addressing, is_own_number),
-        };
-        help.into()
+            Region::Shared(_) | Region::Local(_) | Region::Argument(_) => Help::IndexPastArray,
+            _ if is_variable && !is_own_number => Help::IndexPastArray,
+            // Rust checks every other index, so no guard is to blame.
+            _ if self.job.kernel.is_rust => Help::UncheckedIndex,
+            _ => self.past_a_buffer(touch, &addressing, is_own_number),
+        }
     }
 
-    fn past_a_buffer(&self, touch: &Touch, addressing: &Addressing, is_own_number: bool) -> String {
+    fn past_a_buffer(&self, touch: &Touch, addressing: &Addressing, is_own_number: bool) -> Help {
         let Some(guard) = addressing.guard.filter(|_| !addressing.lacks_a_guard()) else {
-            return unguarded(touch, addressing).into();
+            return unguarded(touch, addressing);
         };
-        let passes = match self.place(guard).line {
-            0 => "this thread passes the guard".into(),
-            line => format!("this thread passes the guard at line {line}"),
-        };
+        let line = self.place(guard).line;
         if addressing.has_several_axes() {
-            return format!(
-                "{passes}, so check the index, which for a row and a column is `y * width + x`, and that the sizes are the buffer's"
-            );
+            Help::RowIndexPastGuard(line)
+        } else if is_own_number {
+            Help::LooseGuard(line)
+        } else {
+            Help::DerivedIndexPastGuard(line)
         }
-        if is_own_number {
-            return format!(
-                "{passes}: it must let through only `i < n`, not `i <= n`, and `n` must be no more than the buffer's length"
-            );
-        }
-        format!(
-            "{passes}, so check that the guard covers the whole index: `i + 1` or `2 * i` can pass the end before `i` does"
-        )
     }
 }
 
-fn unguarded(touch: &Touch, addressing: &Addressing) -> &'static str {
+fn unguarded(touch: &Touch, addressing: &Addressing) -> Help {
     let is_spare = touch.thread as usize >= touch.len / touch.width;
     if addressing.has_several_axes() {
-        "guard every axis: `if (x < width && y < height)`"
+        Help::GuardEveryAxis
     } else if addressing.axes == 0 {
-        "check how the index is worked out, and that the buffer has the length that the kernel expects"
+        Help::CheckIndexAndLength
     } else if is_spare {
-        "a launch has spare threads, so guard the access: `if (i < n)`, with `<` and not `<=`"
+        Help::GuardSpareThreads
     } else {
-        "this is no spare thread, so check how the index is worked out. If it is meant, guard it too: `i + 1` or `2 * i` can pass the end before `i` does"
+        Help::GuardDerivedIndex
     }
 }

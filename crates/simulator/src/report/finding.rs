@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use serde::Serialize;
+
 use crate::checks::AccessKind;
 use crate::launch::Thread;
 use crate::source::Passage;
@@ -34,7 +36,8 @@ pub struct Finding {
 }
 
 /// The sorts of finding.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+#[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum FindingKind {
     /// An access before the start or past the end of a buffer or array.
@@ -117,6 +120,13 @@ pub struct Access {
 }
 
 impl Finding {
+    /// If the budget ran out, tells the reader how to get a larger one, as in "set LIMIT=9".
+    pub fn offer_larger_budget(&mut self, how: &str) {
+        if self.is_undecided {
+            self.help = format!("if it only needs longer, {how}; if not, {}", self.help);
+        }
+    }
+
     pub(crate) fn new(kind: FindingKind, title: String, help: impl Into<String>) -> Self {
         Self {
             kind,

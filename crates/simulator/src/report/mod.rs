@@ -7,13 +7,13 @@ mod finding;
 mod halt;
 mod layout;
 mod race;
-mod rust;
 mod undefined;
 mod usage;
 
 pub use finding::{Access, Finding, FindingKind, Site};
 
 use crate::checks::{Entry, Halt, Log, Problem, Region};
+use crate::help::Help;
 use crate::job::Job;
 use crate::memory::Memory;
 use crate::names;
@@ -83,9 +83,9 @@ impl Reporter<'_> {
         finding
     }
 
-    fn finding(&self, kind: FindingKind, what: &str, sites: Vec<Site>, help: &str) -> Finding {
+    fn finding(&self, kind: FindingKind, what: &str, sites: Vec<Site>, help: Help) -> Finding {
         let title = format!("{what} in kernel `{}`", names::short_name(&self.job.kernel.name));
-        let help = if self.job.kernel.is_rust { rust::translate(help) } else { help.into() };
+        let help = help.words(self.job.kernel.is_rust, self.job.launch.caller);
         Finding { sites, ..Finding::new(kind, title, help) }
     }
 

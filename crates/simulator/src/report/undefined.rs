@@ -2,6 +2,7 @@
 
 use super::{Finding, FindingKind, Reporter, Site};
 use crate::checks::{Cause, Entry, Origin, Region, Touch, Use};
+use crate::help::Help;
 
 impl Reporter<'_> {
     pub(super) fn undefined(&self, entry: &Entry) -> Finding {
@@ -38,29 +39,25 @@ impl Reporter<'_> {
                 FindingKind::UnsetValue,
                 "use of an unset variable",
                 "uses a variable that has not been given a value".into(),
-                "C++ does not start a variable at zero: set it where it is declared, as in `float sum = 0.0f;`",
+                Help::SetTheVariable,
             ),
             Cause::AbsentLane => (
                 FindingKind::UnsetValue,
                 "shuffle from an absent lane",
                 format!("takes a value from lane {}, which is not in the shuffle", touch.offset),
-                if origin.departure.is_some() {
-                    "keep spare threads in the shuffle, with a value that changes nothing: `i < n ? a[i] : 0`"
-                } else {
-                    "give the block a multiple of 32 threads and let every lane of the mask make the call, or ignore what comes from other lanes"
-                },
+                if origin.departure.is_some() { Help::KeepSpareLanes } else { Help::WholeWarps },
             ),
             Cause::DivisionByZero => (
                 FindingKind::DivisionByZero,
                 "integer division by zero",
                 "divides by zero".into(),
-                "a GPU does not stop, and gives a meaningless number: test the divisor first",
+                Help::TestTheDivisor,
             ),
             Cause::NotANumber => (
                 FindingKind::NotANumber,
                 "a NaN is made",
                 "makes a NaN from numbers".into(),
-                "look for 0 / 0, for an infinity from an overflow, and for the root or logarithm of a number below zero",
+                Help::FindTheNan,
             ),
         };
         self.finding(kind, what, vec![self.access_site(touch, &deed)], help)
@@ -78,25 +75,15 @@ impl Reporter<'_> {
     }
 }
 
-fn unwritten_help(origin: &Origin) -> &'static str {
+fn unwritten_help(origin: &Origin) -> Help {
     match origin.touch.region {
         Region::Shared(_) if origin.departure.is_some() && !origin.was_untouched => {
-            "a thread that returns early does not load its part: let every thread write its element, 0 if it has no data, and guard only the accesses to global memory"
+            Help::LoadBeforeReturning
         }
-        Region::Shared(_) if !origin.was_untouched => {
-            "other elements of the array are written, but not this one: guard the read, or give every element a value before the `__syncthreads()`"
-        }
-        Region::Shared(_) => {
-            "shared memory starts with leftovers: write each element, then `__syncthreads()`, then read"
-        }
-        Region::Local(_) => {
-            "a local array starts with leftovers: set each element before you read it, or clear it with `= {}` where it is declared"
-        }
-        _ if origin.was_untouched => {
-            "`alloc` leaves memory as it was: copy to the buffer first, or make it with `alloc_zeros`"
-        }
-        _ => {
-            "other parts of the buffer are written, so check the index, such as the distance between rows, and that the upload or the earlier launch covered this element"
-        }
+        Region::Shared(_) if !origin.was_untouched => Help::SharedPartlyWritten,
+        Region::Shared(_) => Help::SharedNeverWritten,
+        Region::Local(_) => Help::LocalNeverWritten,
+        _ if origin.was_untouched => Help::BufferNeverWritten,
+        _ => Help::BufferPartlyWritten,
     }
 }

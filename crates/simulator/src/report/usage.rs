@@ -1,7 +1,8 @@
 //! The words for what a kernel does with CUDA's own features: asserts, barriers and printing.
 
-use super::{Finding, FindingKind, Reporter, Site, rust};
+use super::{Finding, FindingKind, Reporter, Site};
 use crate::checks::Entry;
+use crate::help::Help;
 
 impl Reporter<'_> {
     pub(super) fn failed_assertion(&self, entry: &Entry) -> Finding {
@@ -9,7 +10,7 @@ impl Reporter<'_> {
             // `assert_eq!` puts its two values on lines of their own.
             let (first, rest) = entry.message.split_once('\n').unwrap_or((&entry.message, ""));
             let sites = self.only_site(entry, &format!("panics: {first}"));
-            let help = rust::panic_help(first);
+            let help = panic_help(first);
             let notes = rest.lines().map(|line| line.trim().into()).collect();
             return Finding {
                 notes,
@@ -20,17 +21,12 @@ impl Reporter<'_> {
             FindingKind::AssertionFailed,
             "assertion failed",
             self.only_site(entry, &format!("finds `{}` false", entry.message)),
-            "the launch stops after this block; `printf` the values before the `assert` to see why",
+            Help::PrintBeforeAssert,
         )
     }
 
     pub(super) fn trap(&self, entry: &Entry) -> Finding {
-        self.finding(
-            FindingKind::Trap,
-            "trap",
-            self.only_site(entry, "traps"),
-            "the compiler also puts a trap where it proves that behaviour is undefined, as with an unset pointer",
-        )
+        self.finding(FindingKind::Trap, "trap", self.only_site(entry, "traps"), Help::Trap)
     }
 
     pub(super) fn skipped_barrier(&self, entry: &Entry) -> Finding {
@@ -38,16 +34,16 @@ impl Reporter<'_> {
             FindingKind::SkippedBarrier,
             "barrier inside a branch",
             self.only_site(entry, "goes round this barrier, while others wait at it"),
-            "this works only because those threads then end. Move `__syncthreads()` out of the branch, so that every thread reaches it",
+            Help::BarrierOutOfBranch,
         )
     }
 
     pub(super) fn print_format(&self, entry: &Entry) -> Finding {
-        let (deed, help) = entry.message.split_once('\n').unwrap_or((&entry.message, ""));
+        let help = entry.help.clone().expect("the log keeps the help for a format");
         self.finding(
             FindingKind::PrintFormat,
             "a `printf` format does not fit",
-            self.only_site(entry, deed),
+            self.only_site(entry, &entry.message),
             help,
         )
     }
@@ -61,19 +57,24 @@ impl Reporter<'_> {
             site(*second_use, format!("`{second}` starts at the same address as `{first}`")),
             site(*first_use, format!("`{first}` is used here")),
         ];
-        let help = format!(
-            "a kernel has one such array, under any number of names. For two, declare one and point into it: `{second} = {first} + count`"
-        );
-        let finding = self.finding(
-            FindingKind::AliasedShared,
-            "two `extern __shared__` arrays",
-            sites,
-            &help,
-        );
+        let help = Help::OneDynamicArray { first: first.clone(), second: second.clone() };
+        let finding =
+            self.finding(FindingKind::AliasedShared, "two `extern __shared__` arrays", sites, help);
         Some(Finding { is_warning: true, ..finding })
     }
 
     fn only_site(&self, entry: &Entry, deed: &str) -> Vec<Site> {
         vec![self.site(entry.touch.site, entry.touch.thread, deed)]
+    }
+}
+
+/// A panic's message is all that `core` hands over.
+fn panic_help(message: &str) -> Help {
+    if message.contains("index is 1844674") {
+        Help::UnsignedBelowZero
+    } else if message.starts_with("index out of bounds") {
+        Help::CheckedIndex
+    } else {
+        Help::PrintBeforeAssert
     }
 }

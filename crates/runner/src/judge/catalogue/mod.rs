@@ -11,7 +11,7 @@ mod shapes;
 mod tiles;
 
 use anyhow::{Result, bail};
-use first_kernel_sim::Declaration;
+use first_kernel_cuda_source::kernels::declaration;
 
 use super::case::{Case, Task};
 use super::limits::Limit;
@@ -43,7 +43,7 @@ pub fn task(name: &str) -> Result<Task> {
 }
 
 fn judged_on_answer(kernel: &'static str, parameters: &str, cases: Vec<Case>) -> Task {
-    let parameters = Declaration::list(parameters);
+    let parameters = parameters.split(", ").map(declaration).collect();
     Task { kernel, parameters, cases, spare_sectors: None, must_share_the_work: false, limits: &[] }
 }
 

@@ -1,0 +1,290 @@
+//! Runs a plan's launches in order, until one fails.
+
+use first_kernel_sim::{self as sim, BufferId, Caller, FindingKind, Module, Outcome, Target};
+use first_kernel_views::launch::{self as pictures, Size};
+use first_kernel_views::{commas, counted, listed};
+
+use super::buffer::Buffer;
+use super::picture;
+use super::plan::{Passed, Plan, Step};
+use super::profile::Profiles;
+use super::report::{Kind, LaunchReport, Refusal, Remark, Report, Verdict};
+
+/// The simulator would take minutes over more.
+const MAX_SIMULATED_THREADS: u64 = 1 << 26;
+/// Past either of these, a launch goes to a GPU without a check.
+const MAX_CHECKED_THREADS: u64 = 1 << 21;
+const MAX_CHECKED_BYTES: usize = 32 << 20;
+/// The warp-wide accesses that a picture draws on.
+const TRACE_LIMIT: usize = 4000;
+/// Of a larger launch, only the threads that the picture shows are traced.
+const MAX_TRACED_THREADS: u64 = 4096;
+
+pub struct Settings {
+    /// Only the launch lines of these kernels are run, unless there are none.
+    pub kernels: Vec<String>,
+    pub budget: u64,
+    /// How the reader gets a larger budget, such as "set LIMIT=9".
+    pub larger_budget: String,
+    pub wants_profile: bool,
+    /// With a size, a picture comes as grids for a page to draw, and not as text.
+    pub grid_size: Option<Size>,
+}
+
+/// A card that runs each launch after the simulator has checked it. Buffers go by their places in the plan.
+pub trait Gpu {
+    /// Makes the next buffer.
+    fn upload(&mut self, bytes: &[u8]) -> Result<(), Remark>;
+    /// Waits for the launch. What the kernel prints goes to `printed`.
+    fn launch(&mut self, ptx: &str, step: &Step, printed: &mut String) -> Result<(), Remark>;
+    fn download(&mut self, buffer: usize) -> Result<Vec<u8>, Remark>;
+}
+
+struct Session<'a, 'g> {
+    plan: &'a Plan<'a>,
+    ptx: &'a str,
+    settings: &'a Settings,
+    simulator: sim::Session,
+    gpu: Option<&'g mut dyn Gpu>,
+    /// The GPU has run a launch that the simulator has not, so their variables may differ.
+    is_behind: bool,
+    /// Those of the launches so far, and the simulator's names for them.
+    buffers: Vec<Buffer>,
+    ids: Vec<BufferId>,
+}
+
+pub fn run(
+    module: &Module,
+    ptx: &str,
+    plan: &Plan,
+    gpu: Option<&mut dyn Gpu>,
+    settings: &Settings,
+    report: &mut Report,
+) -> Result<(), Refusal> {
+    if gpu.is_none() {
+        plan.steps.iter().try_for_each(within_the_simulators_limit)?;
+    }
+    let simulator = sim::Session::new(module).map_err(Refusal::of_module)?;
+    let mut session = Session {
+        plan,
+        ptx,
+        settings,
+        simulator,
+        gpu,
+        is_behind: false,
+        buffers: Vec::new(),
+        ids: Vec::new(),
+    };
+    let mut profiles = Profiles::default();
+    for (place, step) in plan.steps.iter().enumerate() {
+        let mut launch = LaunchReport::new(step);
+        if let Err(failure) = session.launch(place, &mut launch) {
+            launch.findings.push(failure);
+        }
+        profiles.add(launch.line, launch.profile.take());
+        report.verdict = launch.verdict();
+        report.launches.push(launch);
+        if report.verdict != Verdict::Clean {
+            break;
+        }
+    }
+    report.profile = settings.wants_profile.then_some(profiles);
+    report.buffers = session.buffers;
+    Ok(())
+}
+
+impl Session<'_, '_> {
+    fn launch(&mut self, place: usize, report: &mut LaunchReport) -> Result<(), Remark> {
+        let step = &self.plan.steps[place];
+        self.make_buffers(step)?;
+        report.has_run = self.gpu.is_none();
+        report.note = self.reason_to_skip_the_check(step);
+        if report.note.is_none() {
+            self.check(step, report)?;
+        }
+        if report.checked && report.findings.is_empty() {
+            report.findings = never_written(self.plan, place, &self.buffers);
+        }
+        if report.findings.is_empty() {
+            self.launch_on_the_gpu(step, report)?;
+        }
+        Ok(())
+    }
+
+    /// Adds those that no earlier launch has made.
+    fn make_buffers(&mut self, step: &Step) -> Result<(), Remark> {
+        for (_, index) in step.buffers() {
+            if index == self.buffers.len() {
+                let buffer = Buffer::new(self.plan.buffers[index].clone(), index as u64);
+                let id = self.simulator.add_buffer(&buffer.bytes, &buffer.unwritten);
+                self.ids.push(id.map_err(Remark::cannot_run)?);
+                if let Some(gpu) = &mut self.gpu {
+                    gpu.upload(&buffer.bytes)?;
+                }
+                self.buffers.push(buffer);
+            }
+        }
+        Ok(())
+    }
+
+    /// The buffers that a launch may change. A variable can point into any earlier one.
+    fn reachable(&self, step: &Step) -> Vec<usize> {
+        let is_reachable = |index: &usize| self.simulator.has_variables() || step.passes(*index);
+        (0..self.buffers.len()).filter(is_reachable).collect()
+    }
+
+    fn reason_to_skip_the_check(&self, step: &Step) -> Option<String> {
+        self.gpu.as_ref()?;
+        if self.is_behind && self.simulator.has_variables() {
+            let reason = "because an unchecked launch may have changed its `__device__` variables";
+            return Some(format!("Not checked on the simulator, {reason}."));
+        }
+        let sizes = step.buffers().into_iter().map(|(_, index)| self.buffers[index].bytes.len());
+        (step.threads() > MAX_CHECKED_THREADS || sizes.sum::<usize>() > MAX_CHECKED_BYTES).then(
+            || {
+                format!(
+                    "Not checked on the simulator, because it has over {} threads or {} MiB.",
+                    commas(MAX_CHECKED_THREADS),
+                    MAX_CHECKED_BYTES >> 20
+                )
+            },
+        )
+    }
+
+    fn check(&mut self, step: &Step, report: &mut LaunchReport) -> Result<(), Remark> {
+        let (mut outcome, drawn_launch) = self.simulate(step).map_err(Remark::cannot_run)?;
+        if let [only] = &outcome.findings[..]
+            && only.kind == FindingKind::NotSimulated
+            && self.gpu.is_some()
+        {
+            report.note =
+                Some(format!("Not checked on the simulator, which lacks {}.", only.title));
+            return Ok(());
+        }
+        for (argument, index) in step.buffers() {
+            let totals = outcome.trace.totals_of(&Target::Argument(argument));
+            self.buffers[index].is_changed |= totals.is_some_and(|all| all.first_write.is_some());
+        }
+        match (drawn_launch, self.settings.grid_size) {
+            (Some(launch), Some(size)) => {
+                report.grids = Some(picture::grids(step, launch, &outcome, &self.buffers, size))
+            }
+            (Some(launch), None) => {
+                report.picture = picture::text(step, launch, &outcome, &self.buffers)
+            }
+            (None, _) => {}
+        }
+        for finding in &mut outcome.findings {
+            finding.offer_larger_budget(&self.settings.larger_budget);
+        }
+        report.checked = true;
+        report.findings = outcome.findings.iter().map(Remark::from).collect();
+        report.warnings = outcome.warnings.iter().map(Remark::from).collect();
+        report.printed = outcome.printed;
+        report.profile = outcome.profile;
+        Ok(())
+    }
+
+    /// Also gives the launch as it was traced, unless it was cut short and so has no picture.
+    fn simulate(&mut self, step: &Step) -> Result<(Outcome, Option<sim::Launch>), sim::Error> {
+        let mut launch = step.launch;
+        launch.caller = Caller::LaunchLine;
+        launch.budget = self.settings.budget;
+        launch.profile = self.settings.wants_profile;
+        launch.shows_progress = true;
+        launch.trace_limit = TRACE_LIMIT;
+        launch.trace_near = (step.threads() > MAX_TRACED_THREADS).then_some([0, 0]);
+        let kernel = &step.signature.kernel.name;
+        let arguments = Vec::from_iter(step.arguments.iter().map(|passed| match passed {
+            Passed::Value(bytes) => sim::Passed::Value(bytes),
+            Passed::Buffer(index) => sim::Passed::Buffer(self.ids[*index]),
+        }));
+
+        let before = self.simulator.checkpoint(&arguments);
+        let mut outcome = self.simulator.run(kernel, &launch, &arguments)?;
+        for index in self.reachable(step) {
+            let (bytes, unwritten) = self.simulator.read(self.ids[index]);
+            self.buffers[index].bytes.copy_from_slice(bytes);
+            self.buffers[index].unwritten = unwritten;
+        }
+
+        let was_cut_short = outcome.findings.iter().any(|finding| {
+            finding.kind == FindingKind::EndlessLoop
+                || Verdict::of_finding(finding) == Verdict::CannotTell
+        });
+        let focus = pictures::culprits(&outcome, &launch);
+        if !was_cut_short && focus.is_some() && outcome.trace.omitted > 0 {
+            // The trace may have missed the threads that matter.
+            launch.trace_near = focus;
+            self.simulator.restore(before);
+            outcome.trace = self.simulator.run(kernel, &launch, &arguments)?.trace;
+        }
+        Ok((outcome, (!was_cut_short).then_some(launch)))
+    }
+
+    fn launch_on_the_gpu(&mut self, step: &Step, report: &mut LaunchReport) -> Result<(), Remark> {
+        let reachable = self.reachable(step);
+        let Some(gpu) = &mut self.gpu else { return Ok(()) };
+        report.has_run = true;
+        gpu.launch(self.ptx, step, &mut report.printed)?;
+        self.is_behind |= !report.checked;
+        for index in reachable {
+            let buffer = &mut self.buffers[index];
+            buffer.bytes = gpu.download(index)?;
+            if !report.checked {
+                // A GPU cannot say what has been written.
+                buffer.unwritten.clear();
+                self.simulator.write(self.ids[index], &buffer.bytes);
+            }
+        }
+        Ok(())
+    }
+}
+
+fn within_the_simulators_limit(step: &Step) -> Result<(), Refusal> {
+    if step.threads() <= MAX_SIMULATED_THREADS {
+        return Ok(());
+    }
+    let refusal = Refusal::cannot_tell(format!(
+        "the launch on line {} is too large: it has {} threads, and `run` simulates at most {}",
+        step.line.number,
+        commas(step.threads()),
+        commas(MAX_SIMULATED_THREADS)
+    ));
+    Err(Refusal { line: Some(step.line.number), ..refusal })
+}
+
+/// An `output` must be whole after the last launch that is given it.
+fn never_written(plan: &Plan, place: usize, buffers: &[Buffer]) -> Vec<Remark> {
+    let step = &plan.steps[place];
+    let mut findings = Vec::new();
+    for (_, index) in step.buffers() {
+        let is_used_later = plan.steps[place + 1..].iter().any(|later| later.passes(index));
+        let gaps = buffers[index].unwritten_elements();
+        if gaps.is_empty() || is_used_later {
+            continue;
+        }
+        let blueprint = &buffers[index].blueprint;
+        let missed: i64 = gaps.iter().map(|gap| gap.end - gap.start).sum();
+        let title = format!(
+            "{} of `{}` {} never written: {}",
+            counted(missed, "element"),
+            blueprint.name,
+            if missed == 1 { "was" } else { "were" },
+            listed(&gaps)
+        );
+        let details = format!(
+            "\n  \
+             = note: the launch has {}, and `{}` has {}\n  \
+             = help: check the number of blocks, the index and the guard; if the kernel is \
+             meant to leave some elements alone, write `zeros` for `output`",
+            counted(step.threads(), "thread"),
+            blueprint.name,
+            counted(blueprint.len, "element")
+        );
+        let mut remark = Remark::new(Kind::NeverWritten, title, Verdict::Mistake);
+        remark.message += &details;
+        findings.push(remark);
+    }
+    findings
+}

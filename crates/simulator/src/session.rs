@@ -1,0 +1,188 @@
+//! Launches that follow each other, with buffers and variables that last.
+
+use std::ops::Range;
+
+use crate::checks::Observer;
+use crate::instance::Instance;
+use crate::job::Job;
+use crate::memory::{Buffer, Kind, Memory, Written};
+use crate::run::run;
+use crate::trace::Tracer;
+use crate::{Error, Kernel, Launch, Module, Outcome, names};
+
+/// A module that is loaded on a simulated card of its own.
+pub struct Session {
+    instance: Instance,
+    memory: Memory,
+}
+
+/// A buffer of the [`Session`] that made it. It keeps its address from one launch to the next.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct BufferId(u64);
+
+/// One argument of a launch in a [`Session`].
+#[derive(Clone, Copy, Debug)]
+pub enum Passed<'a> {
+    /// A number or a struct, as its little-endian bytes.
+    Value(&'a [u8]),
+    /// A buffer. It may be passed in several places.
+    Buffer(BufferId),
+}
+
+/// What some of a [`Session`]'s memory held.
+pub struct Checkpoint(Vec<(BufferId, Vec<u8>, Written)>);
+
+impl Session {
+    /// Gives the module's variables their first values.
+    ///
+    /// # Errors
+    /// If the card has no room for them.
+    pub fn new(module: &Module) -> Result<Self, Error> {
+        let mut memory = Memory::default();
+        let instance = Instance::new(module.program.clone(), &mut memory)?;
+        Ok(Self { instance, memory })
+    }
+
+    /// Whether one launch can leave something for the next in a `__device__` variable.
+    pub fn has_variables(&self) -> bool {
+        self.instance
+            .program
+            .globals
+            .iter()
+            .any(|global| !global.is_constant && names::is_readers(&global.name))
+    }
+
+    /// A buffer with these contents. Those outside the `unwritten` runs count as written.
+    ///
+    /// # Errors
+    /// If the card has no room for it.
+    pub fn add_buffer(
+        &mut self,
+        bytes: &[u8],
+        unwritten: &[Range<usize>],
+    ) -> Result<BufferId, Error> {
+        let id = BufferId(self.memory.allocate(bytes.len(), Kind::Device)?.0);
+        self.write(id, bytes);
+        for gap in unwritten {
+            self.buffer(id).written.fill(gap.clone(), false);
+        }
+        Ok(id)
+    }
+
+    /// Replaces all of a buffer's contents.
+    pub fn write(&mut self, id: BufferId, bytes: &[u8]) {
+        let buffer = self.buffer(id);
+        buffer.data().copy_from_slice(bytes);
+        buffer.written.fill(0..bytes.len(), true);
+    }
+
+    /// A buffer's contents, and the runs of them that are still unwritten.
+    pub fn read(&mut self, id: BufferId) -> (&[u8], Vec<Range<usize>>) {
+        let buffer = self.buffer(id);
+        let gaps = buffer.written.gaps(0..buffer.len).collect();
+        (buffer.data(), gaps)
+    }
+
+    /// Saves the module's variables, and the buffers among these arguments.
+    pub fn checkpoint(&mut self, arguments: &[Passed]) -> Checkpoint {
+        let mut ids = Vec::from_iter(self.instance.variables.iter().copied().map(BufferId));
+        ids.extend(arguments.iter().filter_map(Passed::buffer));
+        let save = |id| {
+            let buffer = self.buffer(id);
+            (id, buffer.data().to_vec(), buffer.written.clone())
+        };
+        Checkpoint(ids.into_iter().map(save).collect())
+    }
+
+    /// Puts back what was saved.
+    pub fn restore(&mut self, checkpoint: Checkpoint) {
+        for (id, bytes, written) in checkpoint.0 {
+            let buffer = self.buffer(id);
+            (buffer.bytes, buffer.written) = (Box::new(bytes), written);
+        }
+    }
+
+    /// Runs a kernel with every check on.
+    ///
+    /// # Errors
+    /// If the launch cannot start. A kernel's mistakes are not errors but [`Outcome::findings`].
+    pub fn run(
+        &mut self,
+        kernel: &str,
+        launch: &Launch,
+        passed: &[Passed],
+    ) -> Result<Outcome, Error> {
+        let program = self.instance.program.clone();
+        let kernel = &program.kernels[program.kernel(kernel)?];
+        launch.check(kernel)?;
+        let mut arguments = Vec::from_iter(passed.iter().map(|argument| match argument {
+            Passed::Value(bytes) => bytes.to_vec(),
+            Passed::Buffer(id) => id.0.to_le_bytes().to_vec(),
+        }));
+        check_sizes(kernel, &arguments)?;
+        let bases = Vec::from_iter(passed.iter().map(|argument| Some(argument.buffer()?.0)));
+        let bytes_of = |index: usize| Some(self.memory.get(bases[index]?)?.len);
+        for length in kernel.slice_lengths(|index| bytes_of(index).unwrap_or(0)) {
+            arguments.push((length as u64).to_le_bytes().into());
+        }
+
+        let mut tracer = Tracer::new(launch, &program, kernel, &bases);
+        let job = Job {
+            instance: &self.instance,
+            kernel,
+            launch: *launch,
+            arguments: &arguments,
+            view_bytes: &[],
+        };
+        let observer = (launch.trace_limit > 0).then_some(&mut tracer as &mut dyn Observer);
+        let finished = run(&job, &mut self.memory, observer);
+        let unwritten = passed
+            .iter()
+            .map(|argument| argument.buffer().map_or(Vec::new(), |id| self.read(id).1));
+        Ok(Outcome {
+            unwritten: unwritten.collect(),
+            trace: tracer.finish(&finished.findings),
+            findings: finished.findings,
+            warnings: finished.warnings,
+            printed: String::from_utf8_lossy(&finished.ran.printed).into(),
+            instructions: finished.ran.instructions,
+            blocks_not_run: finished.ran.blocks_not_run,
+            profile: finished.profile,
+        })
+    }
+
+    fn buffer(&mut self, id: BufferId) -> &mut Buffer {
+        self.memory.get_mut(id.0).expect("the buffer is this session's")
+    }
+}
+
+impl Passed<'_> {
+    pub(crate) fn buffer(&self) -> Option<BufferId> {
+        match self {
+            Self::Value(_) => None,
+            Self::Buffer(id) => Some(*id),
+        }
+    }
+}
+
+fn check_sizes(kernel: &Kernel, arguments: &[Vec<u8>]) -> Result<(), Error> {
+    let (wanted, given) = (kernel.parameters.len(), arguments.len());
+    if wanted != given {
+        return Err(Error::InvalidArguments(format!(
+            "`{}` takes {wanted}, and was given {given}",
+            names::short_name(&kernel.name)
+        )));
+    }
+    let sizes = kernel
+        .parameters
+        .iter()
+        .zip(arguments)
+        .map(|(parameter, argument)| (parameter.bytes, argument.len()));
+    match sizes.enumerate().find(|(_, (wanted, given))| wanted != given) {
+        Some((index, (wanted, given))) => Err(Error::InvalidArguments(format!(
+            "{} takes {wanted} bytes, and was given {given}",
+            kernel.parameter_label(index)
+        ))),
+        None => Ok(()),
+    }
+}

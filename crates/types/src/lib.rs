@@ -1,0 +1,13 @@
+//! The types of a kernel's parameters. Each compiler reports them in its debug information, and
+//! they travel with the PTX, in comments.
+
+#![forbid(unsafe_code)]
+
+pub mod debug;
+mod declaration;
+mod layout;
+mod number;
+
+pub use declaration::{Declaration, RustType, Signatures, attach_signatures, signatures_in};
+pub use layout::{Field, Kind, Layout, Obstacle};
+pub use number::Number;
