@@ -1,5 +1,5 @@
 // Bundles the live book's scripts and styles: npm run bundle [-- FOLDER]
-import { readFile, writeFile } from "node:fs/promises";
+import { readdir, readFile, writeFile } from "node:fs/promises";
 import path from "node:path";
 import { build } from "esbuild";
 
@@ -31,7 +31,9 @@ const inputs = Object.keys(metafile.inputs);
 const packages = new Set(inputs.flatMap((file) => file.match(/(?<=node_modules\/)(@[^/]+\/)?[^/]+/g) ?? []));
 let licences = "";
 for (const name of [...packages].sort()) {
-  const licence = await readFile(path.join("node_modules", name, "LICENSE"), "utf8");
+  const root = path.join("node_modules", name);
+  const file = (await readdir(root)).find((entry) => entry.toUpperCase() === "LICENSE") ?? "LICENSE";
+  const licence = await readFile(path.join(root, file), "utf8");
   licences += `== ${name} ==\n\n${licence.trim()}\n\n`;
 }
 await writeFile(path.join(folder, "licences-editor.txt"), licences);

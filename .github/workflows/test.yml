@@ -14,8 +14,6 @@ jobs:
     timeout-minutes: 90
     steps:
       - uses: actions/checkout@v5
-        with:
-          fetch-depth: 0 # the tests build the released examples
       - run: rustup toolchain install 1.95 --profile default --component rust-src
       - run: rustup default 1.95
       - name: Add a later compiler, for Rust kernels
@@ -27,10 +25,8 @@ jobs:
       - uses: actions/cache@v4
         with:
           path: ${{ runner.temp }}/first-kernel/tools
-          key: tools-${{ hashFiles('crates/host/src/tools/mod.rs', 'web/package-lock.json', 'xtask/python/requirements.txt') }}
+          key: tools-${{ hashFiles('crates/tools/src/lib.rs', 'web/package-lock.json', 'xtask/python/requirements.txt') }}
       - run: cargo xtask test
-        env:
-          CHROMIUM: /usr/bin/google-chrome
       - name: Refuse to publish a book that is not live, or lacks the licences of its parts
         run: test -s target/book/live/engine.wasm && test -s target/book/live/licences.txt
       - uses: actions/upload-pages-artifact@v4
@@ -47,8 +43,6 @@ jobs:
     timeout-minutes: 90
     steps:
       - uses: actions/checkout@v5
-        with:
-          fetch-depth: 0
       - run: rustup toolchain install 1.95 --profile default
       - run: rustup default 1.95
       - run: cargo xtask test rust

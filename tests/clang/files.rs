@@ -1,9 +1,13 @@
-//! Every file with launch lines, run by the page and by `first-kernel run`.
+//! Every file with launch lines, run with NVRTC's code and with that of the page's compiler.
 
 use std::collections::BTreeSet;
 
-use common::{ROOT, first_kernel};
-use serde_json::Value;
+use first_kernel_compilation::{Error, Request};
+use first_kernel_nvrtc::Nvrtc;
+use first_kernel_runner::Settings;
+use first_kernel_runner::buffer::Buffer;
+use first_kernel_runner::report::{LaunchReport, Remark, Report, Verdict};
+use first_kernel_sim::{Advice, DEFAULT_BUDGET, Profile};
 
 use super::agreement::{self, difference, difference_in_floats};
 use super::node;
@@ -53,66 +57,72 @@ pub fn refusal(source: &str) -> Option<&'static str> {
 }
 
 fn differences(path: &str, source: &str) -> Vec<String> {
-    let page = node::run_in_page(path, source);
-    if let Some(words) = refusal(source) {
-        let is_refused = page["type"] == "not-available" && page["line"].is_number();
-        let has_words = page["reason"].as_str().is_some_and(|reason| reason.contains(words));
-        return Vec::from_iter((!is_refused || !has_words).then(|| format!("{page:.400}")));
-    }
-    if page["type"] != "run" {
-        return vec![page.to_string()];
-    }
-    let mut command = first_kernel();
-    command.current_dir(ROOT).env("FIRST_KERNEL_DEVICE", "sim");
-    let output = command.args(["run", path, "--json", "--profile"]).output().unwrap();
-    let nvrtc: Value = serde_json::from_slice(&output.stdout).unwrap();
+    let settings = Settings {
+        kernels: Vec::new(),
+        budget: DEFAULT_BUDGET / 6,
+        larger_budget: String::new(),
+        wants_profile: true,
+        grid_size: None,
+    };
+    let run = |compile: fn(&Request) -> Result<_, Error>| {
+        let mut compile = |request: &Request| match compile(request) {
+            result @ (Ok(_) | Err(Error::Source { .. })) => Ok(result),
+            Err(error) => Err(error),
+        };
+        first_kernel_runner::run(&Request::new(path, source), &mut compile, None, &settings)
+    };
+    let page = match (run(|request| node::compile_with_answers(request).0), refusal(source)) {
+        (Ok(report), None) => report,
+        (Err(Error::NotAvailable { feature, line: Some(_) }), Some(words))
+            if feature.contains(words) =>
+        {
+            return Vec::new();
+        }
+        (Ok(_), Some(words)) => return vec![format!("the page should lack {words}")],
+        (Err(error), _) => return vec![error.to_string()],
+    };
+    let nvrtc = run(|request| Nvrtc::find()?.compile(request)).unwrap();
 
-    let mut found = Vec::from_iter(difference("verdict", &nvrtc["verdict"], &page["verdict"]));
-    if nvrtc["error"].is_null() != page["error"].is_null() {
-        found.push(format!("errors: {} and {}", nvrtc["error"], page["error"]));
+    let mut found = Vec::from_iter(difference("verdict", nvrtc.verdict, page.verdict));
+    if nvrtc.error.is_some() != page.error.is_some() {
+        found.push(format!("errors: {:?} and {:?}", nvrtc.error, page.error));
     }
-    for (nvrtc, page) in pairs(&nvrtc["launches"], &page["launches"], &mut found) {
+    for (nvrtc, page) in pairs(&nvrtc.launches, &page.launches, &mut found) {
         found.extend(differences_in_launch(nvrtc, page));
     }
     // After a mistake, what a buffer holds depends on the order of the accesses.
-    if nvrtc["verdict"] == "clean" {
+    if nvrtc.verdict == Verdict::Clean {
         let has_junk = source.contains("// test bits may differ") && source.contains("undefined");
-        for (nvrtc, page) in pairs(&nvrtc["buffers"], &page["buffers"], &mut found) {
+        for (nvrtc, page) in pairs(&nvrtc.buffers, &page.buffers, &mut found) {
             // Bytes that a union never sets go to a scratch buffer, and only what comes of it counts.
-            if !has_junk || nvrtc["name"] == "out" {
+            if !has_junk || nvrtc.blueprint.name == "out" {
                 found.extend(difference_in_buffer(nvrtc, page));
             }
         }
-        for (nvrtc, page) in pairs(&nvrtc["profile"]["kernels"], &page["profiles"], &mut found) {
+        for (nvrtc, page) in pairs(profiles(&nvrtc), profiles(&page), &mut found) {
             found.extend(differences_in_profile(nvrtc, page, !path.starts_with("tests/")));
         }
     }
     found
 }
 
-fn list(array: &Value) -> &[Value] {
-    array.as_array().map_or(&[], Vec::as_slice)
+fn profiles(report: &Report) -> &[Profile] {
+    report.profile.as_ref().map_or(&[], |all| &all.kernels)
 }
 
-fn pairs<'a>(
-    nvrtc: &'a Value,
-    page: &'a Value,
-    found: &mut Vec<String>,
-) -> Vec<(&'a Value, &'a Value)> {
-    found.extend(difference("a list's length", list(nvrtc).len(), list(page).len()));
-    list(nvrtc).iter().zip(list(page)).collect()
+fn pairs<'a, T>(nvrtc: &'a [T], page: &'a [T], found: &mut Vec<String>) -> Vec<(&'a T, &'a T)> {
+    found.extend(difference("a list's length", nvrtc.len(), page.len()));
+    nvrtc.iter().zip(page).collect()
 }
 
-fn differences_in_launch(nvrtc: &Value, page: &Value) -> Vec<String> {
-    let mut found = Vec::from_iter(difference("printed", &nvrtc["printed"], &page["printed"]));
-    for key in ["findings", "warnings"] {
-        let messages = |launch: &Value| -> Vec<String> {
-            list(&launch[key]).iter().map(|one| one["message"].as_str().unwrap().into()).collect()
-        };
-        let (nvrtc, page) = (messages(nvrtc).join("\n"), messages(page).join("\n"));
-        if gist(&nvrtc) != gist(&page) {
-            found.push(format!("NVRTC's {key}:\n{nvrtc}\nthe page's:\n{page}"));
-        }
+fn differences_in_launch(nvrtc: &LaunchReport, page: &LaunchReport) -> Vec<String> {
+    let mut found = Vec::from_iter(difference("printed", &nvrtc.printed, &page.printed));
+    let [nvrtc, page] = [nvrtc, page].map(|launch| {
+        let message = |remark: &Remark| remark.message.clone() + "\n";
+        String::from_iter(launch.findings.iter().chain(&launch.warnings).map(message))
+    });
+    if gist(&nvrtc) != gist(&page) {
+        found.push(format!("NVRTC's findings:\n{nvrtc}\nthe page's:\n{page}"));
     }
     found
 }
@@ -125,43 +135,50 @@ fn gist(reports: &str) -> Vec<&str> {
     reports.lines().filter(|line| !is_detail(line)).collect()
 }
 
-fn difference_in_buffer(nvrtc: &Value, page: &Value) -> Option<String> {
-    let name = nvrtc["name"].as_str().unwrap();
-    if nvrtc["digest"] == page["digest"] {
-        return difference(name, &nvrtc["unwritten"], &page["unwritten"]);
-    }
-    if !list(&nvrtc["values"]).iter().any(Value::is_f64) {
-        return Some(format!(
-            "{name}: {:.200} and {:.200}",
-            nvrtc["values"].to_string(),
-            page["values"].to_string()
-        ));
-    }
-    let numbers = |buffer: &Value| -> Vec<f64> {
-        let number = |value: &Value| value.as_f64().or_else(|| value.as_str()?.parse().ok());
-        list(&buffer["values"]).iter().map(|value| number(value).unwrap_or(f64::NAN)).collect()
+fn difference_in_buffer(nvrtc: &Buffer, page: &Buffer) -> Option<String> {
+    let (name, layout) = (&nvrtc.blueprint.name, &nvrtc.blueprint.layout);
+    let shape = |buffer: &Buffer| {
+        (
+            buffer.blueprint.layout.bytes,
+            buffer.blueprint.layout.fields.clone(),
+            buffer.unwritten_elements(),
+        )
     };
-    let listed = numbers(nvrtc);
-    if page["len"].as_u64().unwrap() * page["fields"].as_u64().unwrap() > listed.len() as u64 {
-        return Some(format!("{name} differs, and is too long to compare number by number"));
+    if let Some(unlike) = difference(name, shape(nvrtc), shape(page)) {
+        return Some(unlike);
     }
-    difference_in_floats(name, &listed, &numbers(page))
+    let places = || {
+        (0..nvrtc.blueprint.len)
+            .flat_map(|element| layout.fields.iter().map(move |field| (element, field)))
+    };
+    let in_integers =
+        places().filter(|(_, field)| !field.number.is_float()).find_map(|(element, field)| {
+            let [a, b] = [nvrtc, page].map(|buffer| &buffer.bytes[buffer.place(element, field)]);
+            (a != b).then(|| format!("{name}[{element}]: NVRTC gives {a:?}, and the page {b:?}"))
+        });
+    let floats = |buffer: &Buffer| {
+        let own = places().filter(|(_, field)| field.number.is_float());
+        Vec::from_iter(own.map(|(element, field)| {
+            buffer.value(element, field).map_or(f64::NAN, |value| value.real())
+        }))
+    };
+    in_integers.or_else(|| difference_in_floats(name, &floats(nvrtc), &floats(page)))
 }
 
-fn differences_in_profile(nvrtc: &Value, page: &Value, is_the_books: bool) -> Vec<String> {
-    let kernel = &nvrtc["kernel"];
-    // Outside the book, the kinds of cost must agree.
-    let piece = |one: &Value| match is_the_books {
-        true => format!("{} at {}: {}", one["kind"], one["line"], one["help"]),
-        false => one["kind"].to_string(),
+fn differences_in_profile(nvrtc: &Profile, page: &Profile, is_the_books: bool) -> Vec<String> {
+    let kernel = &nvrtc.kernel;
+    let advice = |profile: &Profile| {
+        // Outside the book, the kinds of cost must agree.
+        let piece = |Advice { cost, line, help, .. }| match is_the_books {
+            true => format!("{cost:?} at {:?}: {help}", line.map(|at| profile.lines[at].number)),
+            false => format!("{cost:?}"),
+        };
+        BTreeSet::from_iter(profile.advice().into_iter().map(piece))
     };
-    let advice = |profile: &Value| BTreeSet::from_iter(list(&profile["advice"]).iter().map(piece));
-    let mut found = Vec::from_iter(difference(&format!("{kernel}"), advice(nvrtc), advice(page)));
-    if !is_the_books {
-        return found;
-    }
-    for count in COUNTS.iter().chain(&ROUGH_COUNTS) {
-        let [a, b] = [&nvrtc[count], &page["counts"][count]].map(|count| count.as_f64().unwrap());
+    let mut found = Vec::from_iter(difference(kernel, advice(nvrtc), advice(page)));
+    let counts = [nvrtc, page].map(|profile| serde_json::json!(profile.total()));
+    for count in COUNTS.iter().chain(&ROUGH_COUNTS).filter(|_| is_the_books) {
+        let [a, b] = counts.each_ref().map(|all| all[count].as_f64().unwrap());
         if !ROUGH_COUNTS.contains(count) || (a - b).abs() > ROUGHNESS * a {
             found.extend(difference(&format!("{kernel}, {count}"), a, b));
         }

@@ -1,7 +1,7 @@
 //! clang, in Node.
 
 use std::io::{BufRead, BufReader, Write};
-use std::process::{Child, ChildStdout, Command, Stdio};
+use std::process::{Child, ChildStdout, Stdio};
 use std::sync::{LazyLock, Mutex};
 
 use common::ROOT;
@@ -23,7 +23,7 @@ fn start() -> Mutex<Process> {
     static INSTALLED: LazyLock<()> = LazyLock::new(|| drop(xtask::node::script("test").unwrap()));
     LazyLock::force(&INSTALLED);
     // Optimising clang itself would take V8 longer than these tests.
-    let mut node = Command::new("node");
+    let mut node = xtask::node::node();
     node.args(["--no-warnings", "--liftoff-only", "web/tests/clang-pipe.mjs"]).current_dir(ROOT);
     let mut child = node.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
     let output = BufReader::new(child.stdout.take().unwrap());
@@ -31,7 +31,7 @@ fn start() -> Mutex<Process> {
 }
 
 /// Takes a job, and gives its answer.
-pub fn run(job: &Value) -> Value {
+fn run(job: &Value) -> Value {
     let mut process = PROCESSES[0].try_lock().unwrap_or_else(|_| {
         PROCESSES[rayon::current_thread_index().unwrap_or(1) % 2].lock().unwrap()
     });
@@ -52,10 +52,7 @@ pub fn compile_with_answers(request: &Request) -> (Result<Compiled, Error>, Vec<
     loop {
         let job = match compile(request, &answers) {
             Ok(Step::Run(job)) => job,
-            Ok(Step::Done(compiled)) => {
-                let ptx = request.with_sources(&compiled.ptx);
-                return (Ok(Compiled { ptx, ..compiled }), answers);
-            }
+            Ok(Step::Done(compiled)) => return (Ok(compiled), answers),
             Err(error) => return (Err(error), answers),
         };
         let answer = run(&json!({ "arguments": job.arguments, "files": job.files }));
@@ -64,21 +61,8 @@ pub fn compile_with_answers(request: &Request) -> (Result<Compiled, Error>, Vec<
     }
 }
 
+/// The PTX has its sources attached.
 pub fn compiled(request: &Request) -> Result<Compiled, Error> {
-    compile_with_answers(request).0
-}
-
-/// What the page makes of a file and its launch lines.
-pub fn run_in_page(file: &str, source: &str) -> Value {
-    let mut outputs = Vec::new();
-    loop {
-        let task = json!({ "type": "run", "file": file });
-        let request = json!({ "task": task, "source": source, "outputs": outputs });
-        let answer = first_kernel_web_engine::answer(request.to_string().as_bytes());
-        let answer: Value = serde_json::from_str(&answer).unwrap();
-        if answer["type"] != "job" {
-            return answer;
-        }
-        outputs.push(run(&answer));
-    }
+    let compiled = compile_with_answers(request).0?;
+    Ok(Compiled { ptx: request.with_sources(&compiled.ptx), ..compiled })
 }

@@ -125,7 +125,7 @@ fn a_warning_is_shown_once_and_fails_nothing() {
     let folder = tempfile::tempdir().unwrap();
     let file = folder.path().join("round_trip.rs");
     let warn = r#"eprintln!("warning: only the reader's own words\n");
-        let same = first_kernel::lab::kernel(job.stream.context(), "extern \"C\" __global__ void same(int* out) { *out = 1; }")?;
+        let same = first_kernel::lab::kernel(job.stream.context(), "extern \"C\" __global__ void same(int* out) { *out = blockDim.x; }")?;
         let mut flag = job.stream.alloc_zeros::<i32>(1)?;
         unsafe { same.launch_builder(&job.stream).arg(&mut flag).launch(one_thread_each(2, 2)) }?;
         let d_a ="#;

@@ -165,7 +165,7 @@ function launchBrowser() {
 function findChromium() {
   const folders = (process.env.PATH ?? "").split(path.delimiter);
   const candidates = BROWSERS.flatMap((name) => folders.map((folder) => path.join(folder, name)));
-  const found = process.env.CHROMIUM || candidates.find(existsSync);
+  const found = process.env.CHROMIUM || [...candidates, chromium.executablePath()].find(existsSync);
   assert(found, "no Chromium on PATH: install it, or set CHROMIUM to its path");
   return found;
 }

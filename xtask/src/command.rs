@@ -1,6 +1,8 @@
 //! Runs other programs.
 
+use std::ffi::OsString;
 use std::io::Read;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result, ensure};
@@ -21,6 +23,20 @@ pub fn new(program: impl AsRef<std::ffi::OsStr>) -> Command {
         }
     }
     command
+}
+
+/// The first program of this name on the path.
+pub fn on_path(name: &str) -> Option<PathBuf> {
+    let path = std::env::var_os("PATH").unwrap_or_default();
+    let mut candidates = std::env::split_paths(&path)
+        .map(|folder| folder.join(name).with_extension(std::env::consts::EXE_EXTENSION));
+    candidates.find(|program| program.is_file())
+}
+
+/// The path, with one more folder at its start.
+pub fn path_with(folder: &Path) -> Result<OsString> {
+    let path = std::env::var_os("PATH").unwrap_or_default();
+    Ok(std::env::join_paths([folder.into()].into_iter().chain(std::env::split_paths(&path)))?)
 }
 
 pub fn cargo(arguments: &[&str]) -> Command {

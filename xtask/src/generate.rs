@@ -1,8 +1,5 @@
 //! Everything that is made from other files: one pass both updates it and finds it stale.
 
-use std::collections::BTreeSet;
-use std::fmt::Write;
-
 use anyhow::{Result, ensure};
 use first_kernel_compilation::Request;
 use first_kernel_host::precompiled;
@@ -10,7 +7,7 @@ use first_kernel_lessons::recording::Recording;
 use first_kernel_nvrtc::Nvrtc;
 use first_kernel_views::escape_html;
 
-use crate::{excerpts, files, outputs, plots, recordings, rust_ptx, setup, traces};
+use crate::{excerpts, files, outputs, plots, quoted, recordings, rust_ptx, setup, traces};
 
 /// Readers edit these, so their shipped PTX is the original's and may differ.
 pub const READERS_KERNELS: [&str; 2] = ["kernels/scratch.cu", "kernels/my_job.cu"];
@@ -105,8 +102,15 @@ pub fn from_recordings(generator: &Generator) -> Result<Stale> {
             generator.update(&format!("book/generated/{name}.md"), || Ok(block(recording)))?,
         );
         stale.extend(
-            generator.update(&format!("book/generated/{name}.txt"), || numbers(recording))?,
+            generator.update(&format!("book/generated/{name}.txt"), || Ok(numbers(recording)))?,
         );
+    }
+    let figure = |name: &str, wanted: &str| {
+        let (_, recording) = recordings.iter().find(|(known, _)| known == name)?;
+        figures(recording).into_iter().find(|(anchor, _)| anchor == wanted).map(|(_, text)| text)
+    };
+    for page in quoted::PAGES {
+        stale.extend(generator.update(page, || quoted::refresh(&files::read(page)?, figure))?);
     }
     for plan in files::under("book/excerpts", ".toml") {
         let path = format!("book/generated/{}.excerpt.md", files::stem(&plan));
@@ -131,25 +135,21 @@ fn block(recording: &Recording) -> String {
 }
 
 /// An anchor for each row of the recording's table, named after its section and label.
-fn numbers(recording: &Recording) -> Result<String> {
-    let figures = recording.rows.iter().map(|row| {
-        (
-            format!("{}--{}", slug(&row.section), slug(&row.label)),
-            format!("{} {}", row.number(), row.unit),
-        )
-    });
-    let mut seen = BTreeSet::new();
-    let mut text = String::new();
-    for (anchor, figure) in
-        [("card".to_owned(), recording.card.clone()), ("cpu".into(), recording.cpu.clone())]
-            .into_iter()
-            .chain(figures)
-    {
-        if seen.insert(anchor.clone()) {
-            writeln!(text, "ANCHOR: {anchor}\n{}\nANCHOR_END: {anchor}", figure.trim())?;
+fn figures(recording: &Recording) -> Vec<(String, String)> {
+    let mut figures =
+        vec![("card".into(), recording.card.clone()), ("cpu".into(), recording.cpu.clone())];
+    for row in &recording.rows {
+        let anchor = format!("{}--{}", slug(&row.section), slug(&row.label));
+        if figures.iter().all(|(earlier, _)| *earlier != anchor) {
+            figures.push((anchor, format!("{} {}", row.number(), row.unit).trim().into()));
         }
     }
-    Ok(text)
+    figures
+}
+
+fn numbers(recording: &Recording) -> String {
+    let anchored = |(anchor, figure)| format!("ANCHOR: {anchor}\n{figure}\nANCHOR_END: {anchor}\n");
+    figures(recording).into_iter().map(anchored).collect()
 }
 
 fn slug(text: &str) -> String {

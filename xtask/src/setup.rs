@@ -75,13 +75,7 @@ pub fn toolchain_has(folder: &str) -> bool {
 pub fn mdbook() -> Result<Command> {
     let quiz = rust_program(&tools::QUIZ)?;
     let mut mdbook = command::new(rust_program(&tools::MDBOOK)?);
-    let path = std::env::var_os("PATH").unwrap_or_default();
-    mdbook.env(
-        "PATH",
-        std::env::join_paths(
-            quiz.parent().map(PathBuf::from).into_iter().chain(std::env::split_paths(&path)),
-        )?,
-    );
+    mdbook.env("PATH", command::path_with(quiz.parent().unwrap_or(&quiz))?);
     Ok(mdbook)
 }
 
@@ -107,14 +101,11 @@ pub fn python_environment(name: &str, requirements: &[&str]) -> Result<Command> 
 
 pub fn rust_program(tool: &Tool) -> Result<PathBuf> {
     // One that the user installed serves as well, if its version is ours.
-    let on_path = std::env::split_paths(&std::env::var_os("PATH").unwrap_or_default())
-        .map(|folder| folder.join(tool.name).with_extension(std::env::consts::EXE_EXTENSION))
-        .find(|program| program.is_file());
     let says_version = |program: &PathBuf| {
         command::stdout(command::new(program).arg("--version"))
             .is_some_and(|text| text.ends_with(tool.version))
     };
-    if let Some(program) = on_path.filter(says_version) {
+    if let Some(program) = command::on_path(tool.name).filter(says_version) {
         return Ok(program);
     }
     let is_complete = |folder: &Path| tool.program_in(folder).is_file();

@@ -4,13 +4,14 @@ use std::process::{Child, Stdio};
 use std::time::Instant;
 
 use anyhow::{Result, ensure};
+use cargo_metadata::MetadataCommand;
 use clap::ValueEnum;
 use first_kernel_nvrtc::NONE_FOR_MACOS;
 use first_kernel_tools as tools;
 
 use crate::command::{self, cargo};
 use crate::setup::{self, HAS_NVRTC};
-use crate::{files, generate, jupyter, live, node};
+use crate::{files, generate, jupyter, live, node, system};
 
 #[derive(Clone, Copy, Debug, PartialEq, ValueEnum)]
 pub enum Stage {
@@ -27,11 +28,13 @@ pub enum Stage {
 }
 
 pub fn run(only: &[Stage]) -> Result<()> {
+    let stages = if only.is_empty() { Stage::value_variants() } else { only };
+    system::prepare(stages)?;
     // If this fails, the notebooks' stage builds again and shows why.
     let wants_head_start = only.is_empty() && cfg!(target_os = "linux");
     let mut head_start = if wants_head_start { start_building_for_notebooks().ok() } else { None };
     let mut results = Vec::new();
-    for &stage in if only.is_empty() { Stage::value_variants() } else { only } {
+    for &stage in stages {
         eprintln!("\n== {stage:?}");
         let start = Instant::now();
         if let (Stage::Notebooks, Some(build)) = (stage, &mut head_start) {
@@ -114,12 +117,10 @@ fn lint_rust() -> Result<()> {
     ];
     // Every package but the exercises, which are the reader's.
     let mut fmt = cargo(&["fmt", "--check"]);
-    for package in ["first-kernel", "first-kernel-sim", "tests", "xtask"] {
-        fmt.arg(format!("--package={package}"));
-    }
-    for manifest in files::under("crates", "Cargo.toml") {
-        let folder = manifest.trim_start_matches("crates/").trim_end_matches("/Cargo.toml");
-        fmt.arg(format!("--package=first-kernel-{folder}"));
+    for package in MetadataCommand::new().no_deps().exec()?.packages {
+        if package.name != "exercises" {
+            fmt.arg(format!("--package={}", package.name));
+        }
     }
     command::run(&mut fmt)?;
     command::run(command::new("rustfmt").args(["--check", "--edition=2024"]).args(loose.concat()))?;

@@ -13,7 +13,7 @@ use super::summary::Summary;
 const FORMAT: u32 = 1;
 
 /// From the best to the worst.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Verdict {
     Clean,

@@ -21,6 +21,8 @@ pub const MDBOOK: Tool = Tool { name: "mdbook", version: "0.5.4" };
 pub const QUIZ: Tool = Tool { name: "mdbook-quiz", version: "0.5.0" };
 pub const EVCXR: Tool = Tool { name: "evcxr_jupyter", version: "0.22.0" };
 pub const JUPYTERLAB: Tool = Tool { name: "jupyterlab", version: "4.4.10" };
+/// For a system whose own is missing or too old.
+pub const NODE: Tool = Tool { name: "node", version: "20.20.2" };
 /// The oldest CUDA 12, so that every CUDA 12 driver accepts its PTX. Arm has none that old.
 pub const NVRTC: Tool = Tool {
     name: "nvidia-cuda-nvrtc-cu12",

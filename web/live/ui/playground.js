@@ -1,4 +1,5 @@
 // playground.html. Each example keeps its own edits, so choosing another loses nothing.
+import fnv1a from "@sindresorhus/fnv1a";
 import { Cell } from "./cell.js";
 import { button, download, fill, keepKeys, make, statusLine } from "./dom.js";
 import { withoutAnchors } from "./kernel-file.js";
@@ -57,7 +58,8 @@ export async function startPlayground(engine, host) {
       open(last, BAD_LINK);
       return;
     }
-    const key = LINK_KEY + checksum(source);
+    // This tells one link's edits from another's. `crypto.subtle` is missing from a page served over plain HTTP.
+    const key = LINK_KEY + fnv1a(source, { size: 32 }).toString(16);
     open(linkStart(key, source), store.read(key).source === undefined ? FROM_LINK : EDITED_LINK);
   }
 
@@ -164,14 +166,4 @@ function licencesLink() {
 function editedLinks() {
   const keys = store.keys().filter((key) => key.startsWith(LINK_KEY) && store.read(key).source !== undefined);
   return keys.map((key) => linkStart(key, store.read(key).original ?? ""));
-}
-
-/**
- * FNV-1a, to tell one link's edits from another's. `crypto.subtle` is missing from a page served over plain HTTP.
- * @param {string} text
- */
-function checksum(text) {
-  let hash = 0x811c9dc5;
-  for (const byte of new TextEncoder().encode(text)) hash = Math.imul(hash ^ byte, 0x01000193);
-  return (hash >>> 0).toString(16);
 }

@@ -13,7 +13,8 @@ use first_kernel_lessons::recording::{ROWS_VARIABLE, Recording, SAMPLES_VARIABLE
 use serde_json::{Map, Value, json};
 
 use crate::{command, files, generate, recordings, sources};
-use programs::{CUDA, LIBRARIES, OURS, PYTHON_ON_GPU};
+use programs::{CUDA, LIBRARIES, OURS, PROCESSES, PYTHON_ON_GPU, REPEATED};
+use ratios::Ratio;
 use samples::Samples;
 
 /// This command writes its own recording.
@@ -36,35 +37,44 @@ pub fn run() -> Result<()> {
     let mut peers = vec![
         (CUDA, build_cuda(folder.path(), "with_cuda", &[])),
         (LIBRARIES, build_cuda(folder.path(), "with_libraries", &["-lcublas"])),
+        ("NumPy", Ok(python("NumPy"))),
     ];
-    peers.extend(PYTHON_ON_GPU.into_iter().chain(["NumPy"]).map(|name| (name, Ok(python(name)))));
 
-    let mut samples = Samples::default();
     let rows_file = folder.path().join("rows");
-    for ((example, flags), program) in OURS.into_iter().zip(programs) {
-        eprintln!("Timing {example}");
-        let file = folder.path().join(example);
-        let mut command = command::new(program);
-        command.args(flags).env("FIRST_KERNEL_DEVICE", "gpu");
-        command.env(SAMPLES_VARIABLE, &file).env(ROWS_VARIABLE, &rows_file);
-        let (code, text) = command::capture(command)?;
-        ensure!(code == 0, "the example `{example}` failed:\n{text}");
-        samples.read(example, &std::fs::read_to_string(file)?)?;
-    }
-
-    let mut missing = Vec::new();
-    for (name, command) in peers {
-        eprintln!("Timing {name}");
-        let reason = add_peer(&mut samples, name, command.and_then(command::capture))?;
-        missing.extend(reason.map(|reason| (name, reason)));
+    let (mut rounds, mut missing) = (Vec::new(), Vec::new());
+    for round in 1..=PROCESSES {
+        let mut samples = Samples::default();
+        for ((example, flags), program) in OURS.into_iter().zip(&programs) {
+            if round == 1 || REPEATED.contains(&example) {
+                eprintln!("Round {round}: timing {example}");
+                let file = folder.path().join(format!("{example}-{round}"));
+                let mut command = command::new(program);
+                command.args(flags).env("FIRST_KERNEL_DEVICE", "gpu");
+                command.env(SAMPLES_VARIABLE, &file).env(ROWS_VARIABLE, &rows_file);
+                let (code, text) = command::capture(command)?;
+                ensure!(code == 0, "the example `{example}` failed:\n{text}");
+                samples.read(example, &std::fs::read_to_string(file)?)?;
+            }
+        }
+        let is_there = |name: &&str| missing.iter().all(|(absent, _)| absent != name);
+        peers.extend(
+            PYTHON_ON_GPU.into_iter().filter(is_there).map(|name| (name, Ok(python(name)))),
+        );
+        for (name, command) in peers.drain(..) {
+            eprintln!("Round {round}: timing {name}");
+            let reason = add_peer(&mut samples, name, command.and_then(command::capture))?;
+            missing.extend(reason.map(|reason| (name, reason)));
+        }
+        rounds.push(samples);
     }
 
     let rows = recordings::rows_in(&rows_file)?;
     let rated = rows.iter().find(|row| row.label == "vector_add4 over rated").map(|row| row.value);
-    let table = table::of(&card, &samples, rated, &missing);
+    let ratios = ratios::all(&rounds);
+    let table = table::of(&card, &rounds[0], &ratios, rated, &missing);
     println!("{}", table.lines.join("\n"));
-    println!("\n{}", table::targets(&samples, rated).join("\n"));
-    save(table, &samples, &missing)
+    println!("\n{}", table::targets(&ratios, rated).join("\n"));
+    save(table, &rounds[0], &ratios, &missing)
 }
 
 fn build_cuda(folder: &Path, name: &str, libraries: &[&str]) -> Result<Command> {
@@ -120,12 +130,18 @@ pub fn unmeasured() -> Recording {
     }
 }
 
-fn save(table: table::Table, samples: &Samples, missing: &[(&str, String)]) -> Result<()> {
-    let ratios = ratios::all(samples).map(|ratio| (ratio.name.to_owned(), json!(ratio.value)));
-    let mut ratios = Map::from_iter(ratios);
-    ratios.insert("plain_launch_speedup".into(), json!(ratios::plain_launch_speedup(samples)));
+fn save(
+    table: table::Table,
+    samples: &Samples,
+    ratios: &[Ratio],
+    missing: &[(&str, String)],
+) -> Result<()> {
+    let by_name = |value: fn(&Ratio) -> Value| {
+        Value::Object(Map::from_iter(ratios.iter().map(|ratio| (ratio.name.into(), value(ratio)))))
+    };
     let rest = [
-        ("ratios", Value::Object(ratios)),
+        ("ratios", by_name(|ratio| json!(ratio.median()))),
+        ("ratios_by_process", by_name(|ratio| json!(ratio.values))),
         ("missing", missing.iter().map(|(name, _)| *name).collect()),
         ("samples", serde_json::to_value(samples)?),
     ];

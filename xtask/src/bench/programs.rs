@@ -15,3 +15,8 @@ pub const OURS: [(&str, &[&str]); 9] = [
 pub const CUDA: &str = "CUDA C++";
 pub const LIBRARIES: &str = "CUB and cuBLAS";
 pub const PYTHON_ON_GPU: [&str; 3] = ["Numba", "CuPy", "PyTorch"];
+
+/// These time the host as much as the card, and their times move from one process to the next.
+/// So they run several times, and so does each of [`PYTHON_ON_GPU`].
+pub const REPEATED: [&str; 4] = ["launch", "pinned", "overlap", "staged"];
+pub const PROCESSES: usize = 5;

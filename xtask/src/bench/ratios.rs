@@ -1,5 +1,7 @@
 //! The ratios. `x_over_y` is x's time divided by y's; a speedup is the other's divided by ours.
 
+use first_kernel_lessons::timing;
+
 use super::programs::{CUDA, LIBRARIES, PYTHON_ON_GPU};
 use super::samples::{HUGE, LARGE, PRODUCT, SMALL, Samples};
 
@@ -12,9 +14,15 @@ const TUNED_LAUNCHES: [&str; 2] = ["vector_add4", "vector_add4, as a graph"];
 
 pub struct Ratio {
     pub name: &'static str,
-    /// None if something that it needs was not measured.
-    pub value: Option<f64>,
-    pub target: Target,
+    /// From each process that measured all that it needs, from the lowest to the highest.
+    pub values: Vec<f64>,
+    pub target: Option<Target>,
+}
+
+impl Ratio {
+    pub fn median(&self) -> Option<f64> {
+        Some(timing::Samples::from_values(self.values.clone())?.median())
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -33,7 +41,7 @@ impl Target {
 }
 
 /// Like against like: every side launches its best kernel plainly, with no graph.
-pub fn plain_launch_speedup(samples: &Samples) -> Option<f64> {
+fn plain_launch_speedup(samples: &Samples) -> Option<f64> {
     let theirs = best_peer(samples, SMALL, "launch and wait")?;
     Some(theirs / samples.median("launch", SMALL, "vector_add4")?)
 }
@@ -57,7 +65,20 @@ fn rust_over_cpp(samples: &Samples) -> Option<f64> {
     Some(worst)
 }
 
-pub fn all(samples: &Samples) -> [Ratio; 9] {
+/// Each round has one process of each program. A ratio is worked out within a round.
+pub fn all(rounds: &[Samples]) -> Vec<Ratio> {
+    let by_round = Vec::from_iter(rounds.iter().map(in_one_round));
+    let mut ratios = Vec::new();
+    for (index, (name, _, target)) in in_one_round(&Samples::default()).into_iter().enumerate() {
+        let mut values = Vec::from_iter(by_round.iter().filter_map(|round| round[index].1));
+        values.sort_by(f64::total_cmp);
+        ratios.push(Ratio { name, values, target });
+    }
+    ratios
+}
+
+/// A value is `None` if something that it needs was not measured.
+fn in_one_round(samples: &Samples) -> Vec<(&'static str, Option<f64>, Option<Target>)> {
     let time = |program, elements, label| samples.median(program, elements, label);
     let over = |x: Option<f64>, y: Option<f64>| Some(x? / y?);
     let best_peer = |elements, label| best_peer(samples, elements, label);
@@ -83,7 +104,7 @@ pub fn all(samples: &Samples) -> [Ratio; 9] {
     let matmul =
         over(time("matmul", PRODUCT, "matmul_prefetch"), time(LIBRARIES, PRODUCT, "cuBLAS"));
 
-    [
+    let with_targets = [
         ("kernel_over_cub", kernel, Target::AtMost(1.01)),
         ("launch_speedup", launch, Target::AtLeast(1.5)),
         ("pinned_over_upload", pinned.reduce(f64::min), Target::AtMost(1.1)),
@@ -93,8 +114,10 @@ pub fn all(samples: &Samples) -> [Ratio; 9] {
         ("sum_over_cub", sum, Target::AtMost(1.02)),
         ("matmul_over_cublas", matmul, Target::AtMost(1.18)),
         ("rust_over_cpp", rust_over_cpp(samples), Target::AtMost(1.02)),
-    ]
-    .map(|(name, value, target)| Ratio { name, value, target })
+    ];
+    let mut all = vec![("plain_launch_speedup", plain_launch_speedup(samples), None)];
+    all.extend(with_targets.map(|(name, value, target)| (name, value, Some(target))));
+    all
 }
 
 #[cfg(test)]
@@ -151,12 +174,12 @@ pub mod tests {
     }
 
     fn values_without(absent: &str) -> Vec<Option<f64>> {
-        all(&run_without(absent)).map(|ratio| ratio.value).into()
+        all(&[run_without(absent)])[1..].iter().map(Ratio::median).collect()
     }
 
     fn missing_without(absent: &str) -> Vec<&'static str> {
-        let ratios = all(&run_without(absent)).into_iter();
-        ratios.filter(|ratio| ratio.value.is_none()).map(|ratio| ratio.name).collect()
+        let ratios = all(&[run_without(absent)]).into_iter().skip(1);
+        ratios.filter(|ratio| ratio.values.is_empty()).map(|ratio| ratio.name).collect()
     }
 
     #[test]
@@ -177,10 +200,8 @@ pub mod tests {
         let mut samples = run_without("");
         let graph = samples.0.iter_mut().find(|row| row.label.ends_with("graph")).unwrap();
         graph.ms = vec![1.0];
-        assert_eq!(
-            (all(&samples)[1].value, plain_launch_speedup(&samples)),
-            (Some(3.0), Some(1.5))
-        );
+        let ratios = all(&[samples]);
+        assert_eq!((ratios[2].median(), ratios[0].median()), (Some(3.0), Some(1.5)));
     }
 
     #[test]

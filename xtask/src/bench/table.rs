@@ -4,7 +4,7 @@ use first_kernel_lessons::recording::{Row, table_line};
 use first_kernel_views::{counted, rounded};
 
 use super::programs::{CUDA, LIBRARIES, PYTHON_ON_GPU};
-use super::ratios::{self, Target};
+use super::ratios::{Ratio, Target};
 use super::samples::{HUGE, LARGE, PRODUCT, SMALL, Samples};
 
 const RATIOS: &str = "Ratios";
@@ -20,8 +20,14 @@ pub struct Table {
     pub rows: Vec<Row>,
 }
 
-/// `rated` is our kernel's percentage of the card's rated bandwidth.
-pub fn of(card: &str, samples: &Samples, rated: Option<f64>, missing: &[(&str, String)]) -> Table {
+/// `samples` are the first round's. `rated` is our kernel's percentage of the card's rated bandwidth.
+pub fn of(
+    card: &str,
+    samples: &Samples,
+    ratios: &[Ratio],
+    rated: Option<f64>,
+    missing: &[(&str, String)],
+) -> Table {
     let mut table = Table::default();
     table.say(&format!("Device: {card}"));
     table.say("Times are medians of warm runs; the middle half of the runs is in brackets.");
@@ -37,12 +43,9 @@ pub fn of(card: &str, samples: &Samples, rated: Option<f64>, missing: &[(&str, S
 
     table.head(RATIOS);
     table.add(RATED, rated.map(|value| Row::new(RATIOS, RATED, value, "%")));
-    let plain_launch = ("plain_launch_speedup", ratios::plain_launch_speedup(samples));
-    let with_targets = ratios::all(samples).map(|ratio| (ratio.name, ratio.value));
-    for (name, value) in [plain_launch].into_iter().chain(with_targets) {
-        table.add(name, value.map(|value| Row::new(RATIOS, name, value, "times")));
+    for ratio in ratios {
+        table.add_ratio(ratio);
     }
-
     table.say("");
     for (name, reason) in missing {
         table.say(&format!("{name} is missing: {reason}"));
@@ -52,10 +55,10 @@ pub fn of(card: &str, samples: &Samples, rated: Option<f64>, missing: &[(&str, S
 }
 
 /// Each ratio beside its target. This is for whoever tunes the examples, and is not recorded.
-pub fn targets(samples: &Samples, rated: Option<f64>) -> Vec<String> {
-    let mut lines = vec!["Targets".into(), judged(RATED, "%", rated, SHARE_OF_RATED)];
-    for ratio in ratios::all(samples) {
-        lines.push(judged(ratio.name, "times", ratio.value, ratio.target));
+pub fn targets(ratios: &[Ratio], rated: Option<f64>) -> Vec<String> {
+    let mut lines = vec!["Targets".into(), judged(RATED, &Vec::from_iter(rated), SHARE_OF_RATED)];
+    for ratio in ratios {
+        lines.extend(ratio.target.map(|target| judged(ratio.name, &ratio.values, target)));
     }
     lines
 }
@@ -68,6 +71,20 @@ impl Table {
     fn head(&mut self, section: &str) {
         self.say("");
         self.say(section);
+    }
+
+    /// The ends of its range are rows too, so that a chapter can quote them.
+    fn add_ratio(&mut self, ratio: &Ratio) {
+        let row = |label: &str, value| Row::new(RATIOS, label, value, "times");
+        let median = ratio.median().map(|value| row(ratio.name, value));
+        let (Some(median), &[lowest, .., highest]) = (median.clone(), &ratio.values[..]) else {
+            return self.add(ratio.name, median);
+        };
+        let (low, high, count) = (rounded(lowest), rounded(highest), ratio.values.len());
+        self.say(&format!("{median}  (median of {count} processes: {low} to {high})"));
+        self.rows.push(median);
+        self.rows.push(row(&format!("{}, lowest", ratio.name), lowest));
+        self.rows.push(row(&format!("{}, highest", ratio.name), highest));
     }
 
     fn add(&mut self, label: &str, row: Option<Row>) {
@@ -153,36 +170,45 @@ fn sections() -> [(&'static str, usize, Vec<Entry>); 9] {
     ]
 }
 
-fn judged(label: &str, unit: &str, value: Option<f64>, target: Target) -> String {
+fn judged(label: &str, values: &[f64], target: Target) -> String {
     let wanted = match target {
         Target::AtMost(limit) => format!("at most {limit}"),
         Target::AtLeast(limit) => format!("at least {limit}"),
     };
-    let Some(value) = value else { return table_line(label, "missing", "") };
-    let verdict = if target.is_met_by(value) { "met" } else { "not met" };
-    format!("{}  ({wanted}: {verdict})", table_line(label, &rounded(value), unit))
+    let met = values.iter().filter(|value| target.is_met_by(**value)).count();
+    format!("  {label:<36}  {wanted}: met in {met} of {}", values.len())
 }
 
 #[cfg(test)]
 mod tests {
+    use super::super::ratios::{self, tests::run_without};
     use super::*;
 
     #[test]
-    fn each_ratio_is_judged_and_kept_as_a_row() {
-        let samples = ratios::tests::run_without("Numba");
-        let table = of("card", &samples, Some(90.0), &[("Numba", "no module".into())]);
-        let printed = [table.lines.join(" "), targets(&samples, Some(90.0)).join(" ")].join(" ");
+    fn each_ratio_is_judged_in_every_process_and_kept_with_its_range() {
+        let mut rounds = ["Numba", "bandwidth", "bandwidth"].map(run_without);
+        rounds[1].0.retain(|row| row.program != "overlap");
+        let ratios = ratios::all(&rounds);
+        let table = of("card", &rounds[0], &ratios, Some(90.0), &[("Numba", "no module".into())]);
+        let printed = [table.lines.join(" "), targets(&ratios, Some(90.0)).join(" ")].join(" ");
         let words = printed.split_whitespace().collect::<Vec<_>>().join(" ");
         for expected in [
-            "bandwidth 90.0 % (at least 90: met)",
-            "kernel_over_cub 1.25 times (at most 1.01: not met)",
-            "launch_speedup missing",
-            "pinned_over_upload 1.06 times (at most 1.1: met)",
+            "Numba missing",
+            "bandwidth at least 90: met in 1 of 1",
+            "kernel_over_cub 1.25 times launch_speedup",
+            "kernel_over_cub at most 1.01: met in 0 of 1",
+            "pinned_over_upload 1.06 times (median of 3 processes: 1.06 to 1.50)",
+            "pinned_over_upload at most 1.1: met in 2 of 3",
             "Numba is missing: no module",
         ] {
             assert!(words.contains(expected), "no `{expected}` in: {words}");
         }
-        assert!(table.rows.contains(&Row::new("Ratios", "million_speedup", 3.0, "times")));
-        assert!(!table.lines.concat().contains("met)"));
+        assert!(table.rows.contains(&Row::new(
+            "Ratios",
+            "pinned_over_upload, highest",
+            1.5,
+            "times"
+        )));
+        assert!(!table.lines.concat().contains("met in"));
     }
 }
