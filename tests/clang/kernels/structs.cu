@@ -38,7 +38,7 @@ __device__ int* second = &counts[1];
 __device__ const char* words[] = {"one", "three"};
 
 __global__ void tables(int* out) {
-    const short primes[] = {2, 3, 5, 7, 11};
+    static const short primes[] = {2, 3, 5, 7, 11};
     int t = threadIdx.x;
     out[t] = weights[t % 4] * 10 + second[t] + words[t % 2][2] + primes[t % 5];
 }
@@ -55,7 +55,7 @@ __global__ void calls(int* out) {
     const Shape* shape = t % 2 ? (Shape*)&square : &strip;
     auto add = [&](int amount) { out[t] += amount; };
     out[t] = shape->area(t);
-    for (int step = 0; step < t; step++) {
+    for (int step = 0; step < 7 * t % 32; step++) {
         int kept = a;
         a = b;
         b = kept;
