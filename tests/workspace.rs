@@ -5,9 +5,9 @@ use serde_json::Value;
 use xtask::{files, recordings, sources};
 
 fn cargo_json(arguments: &[&str]) -> Value {
-    let mut cargo = common::cargo();
+    let mut cargo = xtask::command::cargo(arguments);
     // This only unlocks `--unit-graph`, which builds nothing.
-    let output = cargo.args(arguments).env("RUSTC_BOOTSTRAP", "1").output().unwrap();
+    let output = cargo.env("RUSTC_BOOTSTRAP", "1").output().unwrap();
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
     serde_json::from_slice(&output.stdout).unwrap()
 }

@@ -14,7 +14,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use first_kernel_nvrtc::Nvrtc;
-use first_kernel_runner::judge::exercises::{self as manifest, Exercise};
+use first_kernel_runner::judge::exercises::{self, Exercise};
 use first_kernel_runner::judge::verdict::{Judgement, Reason};
 use rayon::prelude::*;
 
@@ -47,8 +47,8 @@ pub struct Options {
 /// Returns whether everything asked about is solved.
 pub fn run(options: &Options) -> Result<bool> {
     let mut exercises = match &options.name {
-        Some(name) => vec![manifest::find(name)?],
-        None => manifest::all(),
+        Some(name) => vec![exercises::find(name)?],
+        None => exercises::all(),
     };
     if options.rust {
         exercises.retain(|exercise| exercise.in_rust);
@@ -93,7 +93,7 @@ pub fn run(options: &Options) -> Result<bool> {
 }
 
 pub fn hint(name: &str, count: usize) -> Result<()> {
-    let exercise = manifest::find(name)?;
+    let exercise = exercises::find(name)?;
     let total = exercise.hints.len();
     for (index, hint) in exercise.hints.iter().take(count).enumerate() {
         println!("Hint {} of {total}: {hint}\n", index + 1);

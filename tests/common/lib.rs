@@ -11,6 +11,8 @@ use first_kernel_compilation::Request;
 use first_kernel_host::device::driver::{Absence, Driver};
 use first_kernel_nvrtc::Nvrtc;
 use first_kernel_tools as tools;
+use xtask::command::cargo;
+use xtask::files;
 
 pub const ROOT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/..");
 
@@ -22,18 +24,28 @@ pub fn shape(grid: [u32; 3], block: [u32; 3]) -> LaunchConfig {
     LaunchConfig { grid_dim: grid.into(), block_dim: block.into(), shared_mem_bytes: 0 }
 }
 
-pub fn cargo() -> std::process::Command {
-    let mut cargo = std::process::Command::new(std::env::var_os("CARGO").unwrap_or("cargo".into()));
-    cargo.current_dir(ROOT);
-    // The tests' own workspaces are built once, so the extra work would never repay.
-    cargo.env("CARGO_INCREMENTAL", "0");
-    // Build scripts watch some of these, so passing on the test's own would force rebuilds.
-    for (name, _) in std::env::vars()
-        .filter(|(name, _)| name.starts_with("CARGO_PKG_") || name.starts_with("CARGO_MANIFEST_"))
-    {
-        cargo.env_remove(name);
-    }
+/// Cargo, for a workspace that a test has made. All of them build in one folder.
+pub fn nested_cargo(subcommand: &str) -> std::process::Command {
+    let mut cargo = cargo(&[subcommand, "--quiet", "--color=never", "--config"]);
+    cargo.arg(root().join("tests/common/nested.toml"));
+    cargo.env("CARGO_TARGET_DIR", scratch_folder().join("nested"));
     cargo
+}
+
+/// A copy of a folder of the checkout, elsewhere, that depends on the checkout by its full path.
+pub fn project_from(folder: &str, relative_path: &str) -> tempfile::TempDir {
+    let project = tempfile::Builder::new().prefix("my project ").tempdir().unwrap();
+    assert!(!project.path().starts_with(root()), "the temporary folder is inside the checkout");
+    for path in files::under(folder, "") {
+        let copy = project.path().join(&path[folder.len() + 1..]);
+        let text = files::read(&path).unwrap();
+        std::fs::create_dir_all(copy.parent().unwrap()).unwrap();
+        let text =
+            text.replace(&format!("path = {relative_path:?}"), &format!("path = {:?}", root()));
+        std::fs::write(copy, text).unwrap();
+    }
+    std::fs::copy(root().join("Cargo.lock"), project.path().join("Cargo.lock")).unwrap();
+    project
 }
 
 /// The checkout's own name, for where `ROOT`'s `..` will not do.
@@ -57,8 +69,7 @@ pub fn scratch_folder() -> PathBuf {
 pub fn built(name: &str) -> PathBuf {
     static BUILD: Once = Once::new();
     BUILD.call_once(|| {
-        let mut build = cargo();
-        build.args(["build", "--quiet", "--examples", "--bin=first-kernel"]);
+        let mut build = cargo(&["build", "--quiet", "--examples", "--bin=first-kernel"]);
         build.args((!cfg!(debug_assertions)).then_some("--release"));
         assert!(build.status().unwrap().success());
     });
@@ -167,4 +178,11 @@ pub fn assemble(file_name: &str, ptx: &str, card: &str) -> String {
 pub fn say_skipped(why: &str) {
     std::io::Write::write_all(&mut std::io::stderr(), format!("skipped: {why}\n").as_bytes())
         .unwrap();
+}
+
+/// Whether it succeeded, and standard output followed by standard error.
+pub fn outcome_of(command: &mut std::process::Command) -> (bool, String) {
+    let output = command.output().unwrap();
+    let text = first_kernel::source_text(&[output.stdout, output.stderr].concat());
+    (output.status.success(), text)
 }

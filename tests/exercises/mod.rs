@@ -6,22 +6,10 @@ mod usage;
 use std::path::Path;
 
 use common::{ROOT, first_kernel, outcome};
+use first_kernel_runner::judge::exercises::{Exercise, all as exercises};
 use rayon::prelude::*;
 use serde::Deserialize;
 use serde_json::Value;
-
-#[derive(Deserialize)]
-struct Manifest {
-    exercise: Vec<Exercise>,
-}
-
-#[derive(Deserialize)]
-struct Exercise {
-    name: String,
-    file: String,
-    chapter: u32,
-    hints: Vec<String>,
-}
 
 #[derive(Deserialize)]
 struct Answers {
@@ -39,10 +27,6 @@ struct Answer {
 
 fn read(path: &str) -> String {
     first_kernel::source_text(&std::fs::read(format!("{ROOT}/{path}")).unwrap())
-}
-
-fn exercises() -> Vec<Exercise> {
-    toml::from_str::<Manifest>(&read("exercises/exercises.toml")).unwrap().exercise
 }
 
 fn answers() -> Vec<Answer> {

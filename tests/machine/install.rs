@@ -4,18 +4,19 @@ use std::fs;
 use std::path::Path;
 use std::process::Command;
 
-use common::{ROOT, cargo, expect, program};
+use common::{ROOT, expect, program};
 
 fn run(command: &mut Command) {
-    let output = command.output().unwrap();
-    assert!(output.status.success(), "{command:?}\n{}", String::from_utf8_lossy(&output.stderr));
+    let (succeeded, text) = common::outcome_of(command);
+    assert!(succeeded, "{command:?}\n{text}");
 }
 
-/// Debug builds, in a folder kept between runs, because compiling is nearly all of this test's time.
+/// With no optimisation, because compiling is nearly all of this test's time.
 fn install(root: &Path) -> Command {
-    let mut command = cargo();
-    command.args(["install", "--debug", "--bins", "--examples", "--root"]).arg(root);
-    command.arg("--target-dir").arg(common::scratch_folder().join("install"));
+    let mut command = common::nested_cargo("install");
+    command.args(["--debug", "--config=profile.dev.package.first-kernel-sim.opt-level=0"]);
+    command.args(["--bins", "--example=vector_add", "--example=race", "--example=report"]);
+    command.arg("--root").arg(root);
     command
 }
 
@@ -58,21 +59,7 @@ fn installs_from_a_git_url() {
         run(git.args(["--work-tree", ROOT]).args(arguments).current_dir(ROOT));
     };
     run(Command::new("git").args(["init", "--quiet"]).arg(source.path()));
-    git(&[
-        "add",
-        "--",
-        "Cargo.toml",
-        "Cargo.lock",
-        "README.md",
-        "crates",
-        "tests",
-        "src",
-        "xtask",
-        "examples",
-        "kernels",
-        "exercises",
-        "book/recorded",
-    ]);
+    git(&["add", "--all"]);
     git(&["commit", "--quiet", "--no-gpg-sign", "--message=test"]);
     let url = format!(
         "file:///{}",
@@ -90,21 +77,14 @@ fn installs_from_its_packages() {
         tempfile::Builder::new().prefix("with spaces ").tempdir().unwrap(),
         tempfile::tempdir().unwrap(),
     );
-    run(cargo()
-        .args([
-            "package",
-            "--workspace",
-            "--exclude=exercises",
-            "--exclude=tests",
-            "--exclude=xtask",
-            // The live book is built from a checkout, and these two are not published.
-            "--exclude=first-kernel-clang",
-            "--exclude=first-kernel-web-engine",
-            "--no-verify",
-            "--allow-dirty",
-            "--target-dir",
-        ])
-        .arg(source.path()));
+    let mut package =
+        xtask::command::cargo(&["package", "--workspace", "--no-verify", "--allow-dirty"]);
+    // The live book is built from a checkout, so its two crates are not published.
+    let unpublished =
+        ["exercises", "tests", "xtask", "first-kernel-clang", "first-kernel-web-engine"];
+    package.args(unpublished.map(|name| format!("--exclude={name}")));
+    run(package.arg("--target-dir").arg(source.path()));
+
     let mut install = install(root.path());
     let version = format!("-{}.crate", env!("CARGO_PKG_VERSION"));
     for entry in fs::read_dir(source.path().join("package")).unwrap() {

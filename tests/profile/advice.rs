@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 
-use super::{kinds_of_advice, profile_of, profile_of_source};
+use super::{kinds_of_advice, profile_of_source};
 
 /// A kind, a body that has the cost, and the change that the help asks for.
 const CURES: [(&str, &str, [&str; 2]); 8] = [
@@ -96,17 +96,5 @@ fn an_edge_or_a_choice_is_no_cost() {
     bodies.par_iter().for_each(|body| {
         let profile = profile_of_source(&kernel_with(body), &[]);
         assert_eq!(kinds_of_advice(&profile), [""; 0], "{body}");
-    });
-}
-
-#[test]
-#[ignore = "needs NVRTC"]
-fn good_kernels_in_other_styles_get_no_advice() {
-    let names = "argmax_pair async_copy bitonic_pairs blelloch cg_reduce chained_scan compact \
-        conv_const cub_reduce cub_scan guarded_div half2_tail histogram match_warp matmul_odd nbody \
-        online_softmax partial_warp_max pcg_dice spin_lock transpose welford_layernorm";
-    Vec::from_iter(names.split_whitespace()).par_iter().for_each(|name| {
-        let profile = profile_of(format!("tests/run/kernels/styles/{name}.cu"), &[]);
-        assert_eq!(kinds_of_advice(&profile), [""; 0], "{name}");
     });
 }

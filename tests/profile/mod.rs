@@ -26,7 +26,7 @@ fn profile_of_source(source: &str, flags: &[&str]) -> Value {
     profile_of(path, flags)
 }
 
-fn kinds_of_advice(profile: &Value) -> Vec<&str> {
+pub fn kinds_of_advice(profile: &Value) -> Vec<&str> {
     let kernels = profile["kernels"].as_array().unwrap();
     let advice = kernels.iter().flat_map(|kernel| kernel["advice"].as_array().unwrap());
     let mut kinds = Vec::from_iter(advice.map(|piece| piece["kind"].as_str().unwrap()));

@@ -14,6 +14,7 @@ pub struct Expectations {
     numbers: Vec<Numbers>,
     tolerance: Option<f64>,
     bits_may_differ: bool,
+    pub has_no_advice: bool,
 }
 
 struct Numbers {
@@ -51,6 +52,7 @@ impl Expectations {
             "sum" => self.numbers.push(Numbers::read(value, Part::Sum)?),
             "tolerance" => self.tolerance = Some(value.parse().ok()?),
             "bits may differ" => self.bits_may_differ = true,
+            "advice" if value == "none" => self.has_no_advice = true,
             "env" => {
                 let (name, setting) = value.split_once('=')?;
                 self.variables.push((name.into(), setting.into()));
@@ -70,6 +72,10 @@ impl Expectations {
 
     pub fn has_exact_bits(&self) -> bool {
         self.tolerance.is_none() && !self.bits_may_differ
+    }
+
+    pub fn has_phrases(&self) -> bool {
+        !self.phrases.is_empty() || !self.forbidden_phrases.is_empty()
     }
 
     pub fn unmet_by_text(&self, text: &str) -> Vec<String> {

@@ -15,6 +15,7 @@
 //! // test sum: out = 45               the sum of all of them
 //! // test tolerance: 1e-6             how far off those may be, as a fraction of what is expected
 //! // test bits may differ: atomics    why a GPU's buffers need not be the simulator's
+//! // test advice: none                its profile finds no cost
 //! // test env: FIRST_KERNEL_BUDGET=9  a variable; `FIRST_KERNEL_DEVICE=sim` keeps a file off a GPU
 //! ```
 //!
@@ -69,15 +70,18 @@ fn problems(path: &str) -> Result<Vec<String>, String> {
         command.envs(expected.variables.clone());
         command
     };
-    let output = run().output().unwrap();
-    let text = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
     let exit = expected.exit();
-    if output.status.code() != Some(exit) {
-        return Err(format!("expected exit code {exit}, but got {}:\n{text}", output.status));
+    let report = report_of(run().args(expected.has_no_advice.then_some("--profile")), exit)?;
+    let mut problems = Vec::new();
+    if expected.has_phrases() {
+        let (code, text) = common::outcome(&mut run());
+        problems.extend((code != exit).then(|| format!("without --json it exits with {code}")));
+        problems.extend(expected.unmet_by_text(&text));
     }
-
-    let report = report_of(&mut run(), exit)?;
-    let mut problems = expected.unmet_by_text(&text);
+    if expected.has_no_advice {
+        let kinds = crate::profile::kinds_of_advice(&report["profile"]);
+        problems.extend(kinds.iter().map(|kind| format!("its profile has advice on {kind}")));
+    }
     problems.extend(expected.unmet_by_launches(&report["launches"]));
     problems.extend(expected.unmet_by_buffers(&report["buffers"]));
     if exit == 0 && expected.has_exact_bits() && report["device"] != DEVICE_NAME {
@@ -85,7 +89,7 @@ fn problems(path: &str) -> Result<Vec<String>, String> {
         problems.extend(differences(&report["buffers"], &simulated["buffers"]));
     }
     if !problems.is_empty() {
-        problems.push(format!("-- it printed:\n{text}"));
+        problems.push(format!("-- it prints:\n{}", common::outcome(&mut run()).1));
     }
     Ok(problems)
 }

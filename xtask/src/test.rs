@@ -131,7 +131,7 @@ fn lint_rust() -> Result<()> {
     let starter = [
         "clippy",
         "--manifest-path=starter/Cargo.toml",
-        "--target-dir=target/starter",
+        "--target-dir=target/lint",
         "--all-targets",
         "--",
         "--deny=warnings",

@@ -9,31 +9,16 @@ use first_kernel_compilation::Error;
 use first_kernel_compilation::Request;
 use first_kernel_host::precompiled;
 use first_kernel_nvrtc::Nvrtc;
+use first_kernel_runner::judge::exercises::{self, Exercise};
 use flate2::Compression;
 use flate2::write::GzEncoder;
-use serde::{Deserialize, Serialize};
-use serde_json::json;
+use serde::Serialize;
+use serde_json::{Value, json};
 
 use crate::files;
 use crate::setup::{self, HAS_NVRTC};
 
 const ORIGINALS: &str = "exercises/originals";
-
-#[derive(Deserialize)]
-struct Manifest {
-    exercise: Vec<Exercise>,
-}
-
-#[derive(Deserialize, Serialize)]
-struct Exercise {
-    name: String,
-    file: String,
-    chapter: u32,
-    title: String,
-    hints: Vec<String>,
-    #[serde(skip_deserializing)]
-    original: String,
-}
 
 #[derive(Serialize)]
 struct Builds {
@@ -59,7 +44,7 @@ pub fn write(site: &str) -> Result<()> {
         listed.push(json!({ "path": path, "source": source, "ptx": ptx }));
     }
     write_packed(&format!("{site}/sources.json.packed"), &listed)?;
-    write_packed(&format!("{site}/exercises.json.packed"), &exercises()?)
+    write_packed(&format!("{site}/exercises.json.packed"), &kernel_exercises()?)
 }
 
 /// Gzipped, because a server may not do that.
@@ -99,12 +84,15 @@ fn builds(nvrtc: Option<&Nvrtc>, path: &str, source: &str) -> Result<Option<Buil
     Ok(compile(true)?.map(|optimised| Builds { optimised, unoptimised }))
 }
 
-fn exercises() -> Result<Vec<Exercise>> {
-    let manifest: Manifest = toml::from_str(&files::read("exercises/exercises.toml")?)?;
-    let mut exercises = manifest.exercise;
-    exercises.retain(|exercise| exercise.file.ends_with(".cu"));
-    for exercise in &mut exercises {
-        exercise.original = files::read(&format!("{ORIGINALS}/{}", exercise.file))?;
+fn kernel_exercises() -> Result<Vec<Value>> {
+    let mut listed = Vec::new();
+    for exercise in exercises::all().into_iter().filter(|exercise| !exercise.is_host_code()) {
+        let original = files::read(&format!("{ORIGINALS}/{}", exercise.file))?;
+        let Exercise { name, file, chapter, title, hints, .. } = exercise;
+        listed.push(json!({
+            "name": name, "file": file, "chapter": chapter, "title": title, "hints": hints,
+            "original": original,
+        }));
     }
-    Ok(exercises)
+    Ok(listed)
 }

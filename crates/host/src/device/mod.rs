@@ -33,14 +33,7 @@ pub(crate) fn nvrtc() -> Result<&'static Nvrtc, first_kernel_compilation::Error>
     Ok(nvrtc)
 }
 
-/// Opens the first GPU if there is a usable one, and the simulator otherwise.
-///
-/// The environment variable `FIRST_KERNEL_DEVICE` decides: `gpu` never falls back, `sim` never looks
-/// for a GPU, and `auto`, the default, says on standard error what it chose and why. The choice
-/// holds for the rest of the process. Call this before anything else in cudarc.
-///
-/// # Errors
-/// If the variable has another value, or the device that it asks for cannot be used.
+/// Makes the choice that [`crate::open`] describes.
 pub fn open() -> Result<Arc<CudaContext>, Error> {
     static CHOOSING: Mutex<()> = Mutex::new(());
     let _turn = CHOOSING.lock().unwrap_or_else(PoisonError::into_inner);

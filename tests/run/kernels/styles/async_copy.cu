@@ -3,6 +3,7 @@
 // launch: b<<<1, 32>>>(counting(50), rev = output(50), 50)
 // test values: out = 316 312 308 304 300 296 292 288 284 280 276 272 268 264 260 256 252 248 244 240 236 232 228 224 220 216 212 208 204 200 196 192
 // test values: rev = 49 48 47 46 45 44 43 42 41 40 39 38 37 36 35 34 33 32 31 30 29 28 27 26 25 24 23 22 21 20 19 18 17 16 15 14 13 12 11 10 9 8 7 6 5 4 3 2 1 0
+// test advice: none
 
 #include <cuda_pipeline.h>
 #include <cooperative_groups.h>

@@ -1,6 +1,7 @@
 // Per-bucket spin locks with fences, taken by every thread.
 // launch: k<<<3, 32>>>(zeros(4), total = zeros(4))
 // test values: total = 1104 1128 1152 1176
+// test advice: none
 
 __device__ void lock(int *m) { while (atomicCAS(m, 0, 1) != 0); __threadfence(); }
 __device__ void unlock(int *m) { __threadfence(); atomicExch(m, 0); }
