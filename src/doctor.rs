@@ -15,14 +15,6 @@ use first_kernel_tools::{EVCXR, JUPYTERLAB, MDBOOK, QUIZ, cache};
 
 const VECTOR_ADD: &str = include_str!("../kernels/vector_add.cu");
 
-#[derive(Clone, Copy)]
-enum Mark {
-    Fine,
-    /// Worth knowing, but the book can be followed without it.
-    Note,
-    Problem,
-}
-
 #[derive(Default)]
 struct Doctor {
     problems: usize,
@@ -51,35 +43,37 @@ pub fn run() -> bool {
 }
 
 impl Doctor {
-    fn say(&mut self, mark: Mark, topic: &str, text: impl Display) {
-        self.problems += usize::from(matches!(mark, Mark::Problem));
-        let word = ["ok", "note", "PROBLEM"][mark as usize];
-        println!("{word:<8}{topic:<11}{}", text.to_string().replace('\n', &format!("\n{:19}", "")));
+    fn fine(&self, topic: &str, text: impl Display) {
+        say("ok", topic, text);
+    }
+
+    /// Worth knowing, but the book can be followed without it.
+    fn note(&self, topic: &str, text: impl Display) {
+        say("note", topic, text);
+    }
+
+    fn problem(&mut self, topic: &str, text: impl Display) {
+        self.problems += 1;
+        say("PROBLEM", topic, text);
     }
 
     fn driver(&mut self) -> Option<Driver> {
         match Driver::find() {
             Ok(driver) => {
-                self.say(
-                    Mark::Fine,
-                    "driver",
-                    format_args!("NVIDIA's, for CUDA {}", driver.version),
-                );
+                self.fine("driver", format!("NVIDIA's, for CUDA {}", driver.version));
                 for (index, card) in driver.cards.iter().enumerate() {
                     self.card(&format!("GPU {index}"), card);
                 }
                 Some(driver)
             }
             Err(absence) => {
-                let mark = if matches!(
-                    absence,
-                    Absence::NoDriver | Absence::NoDevice | Absence::Hidden(_)
-                ) {
-                    Mark::Note
-                } else {
-                    Mark::Problem
-                };
-                self.say(mark, "driver", format_args!("{absence}\nhelp: {}", absence.fix()));
+                let text = format!("{absence}\nhelp: {}", absence.fix());
+                match absence {
+                    Absence::NoDriver | Absence::NoDevice | Absence::Hidden(_) => {
+                        self.note("driver", text)
+                    }
+                    _ => self.problem("driver", text),
+                }
                 None
             }
         }
@@ -92,10 +86,8 @@ impl Doctor {
             commas(card.threads_per_block),
             card.shared_per_block >> 10,
         );
-        self.say(
-            Mark::Fine,
-            topic,
-            format_args!(
+        self.fine(topic,
+            format!(
                 "{name}, compute capability {capability}\n{multiprocessors} multiprocessors, {memory} MiB of memory\n\
                  a block: up to {threads} threads and {shared} KiB of shared memory"
             ),
@@ -103,7 +95,7 @@ impl Doctor {
         if card.has_watchdog {
             let text = "a watchdog guards the display: a kernel that runs for seconds ends in LAUNCH_TIMEOUT\n\
                         help: keep each launch short; the book's kernels take milliseconds";
-            self.say(Mark::Note, topic, text);
+            self.note(topic, text);
         }
     }
 
@@ -111,41 +103,34 @@ impl Doctor {
         let nvrtc = match Nvrtc::find() {
             Ok(nvrtc) => nvrtc,
             Err(error @ first_kernel_compilation::Error::NotInstalled(_)) => {
-                return self.say(
-                    Mark::Note,
-                    "NVRTC",
-                    format_args!("{error}\nthe book's own kernels run without it"),
-                );
+                return self
+                    .note("NVRTC", format!("{error}\nthe book's own kernels run without it"));
             }
-            Err(error) => return self.say(Mark::Problem, "NVRTC", error),
+            Err(error) => return self.problem("NVRTC", error),
         };
         let found = format!("{}, {}", nvrtc.version, shorten(&nvrtc.file));
         match try_compiling(nvrtc, driver) {
-            Ok(()) => self.say(Mark::Fine, "NVRTC", found),
-            Err(error) => self.say(Mark::Problem, "NVRTC", format_args!("{found}\n{error}")),
+            Ok(()) => self.fine("NVRTC", found),
+            Err(error) => self.problem("NVRTC", format!("{found}\n{error}")),
         }
     }
 
     /// Only chapter 18 needs it, so nothing here is a problem.
     fn rust_compiler(&mut self) {
         match Toolchain::find().and_then(|toolchain| toolchain.try_compiling()) {
-            Ok(name) => self.say(Mark::Fine, "rustc", format_args!("{name} builds Rust kernels")),
-            Err(error) => self.say(
-                Mark::Note,
-                "rustc",
-                format_args!("{error}\nthe book's own Rust kernels run without it"),
-            ),
+            Ok(name) => self.fine("rustc", format!("{name} builds Rust kernels")),
+            Err(error) => {
+                self.note("rustc", format!("{error}\nthe book's own Rust kernels run without it"))
+            }
         }
     }
 
     fn tools(&mut self) {
         match cache::folder() {
-            Ok(folder) => self.say(
-                Mark::Fine,
-                "cache",
-                format_args!("{} ({} moves it)", shorten(&folder), cache::VARIABLE),
-            ),
-            Err(error) => self.say(Mark::Note, "cache", error),
+            Ok(folder) => {
+                self.fine("cache", format!("{} ({} moves it)", shorten(&folder), cache::VARIABLE))
+            }
+            Err(error) => self.note("cache", error),
         }
         for (topic, tools, task) in
             [("book", [MDBOOK, QUIZ], "book"), ("notebooks", [EVCXR, JUPYTERLAB], "lab")]
@@ -153,14 +138,11 @@ impl Doctor {
             let names =
                 tools.each_ref().map(|tool| format!("{} {}", tool.name, tool.version)).join(", ");
             if tools.iter().all(|tool| tool.folder().is_ok_and(|folder| folder.exists())) {
-                self.say(Mark::Fine, topic, names);
+                self.fine(topic, names);
             } else {
-                self.say(
-                    Mark::Note,
+                self.note(
                     topic,
-                    format_args!(
-                        "needs {names}\nhelp: `cargo xtask {task}` installs what is missing"
-                    ),
+                    format!("needs {names}\nhelp: `cargo xtask {task}` installs what is missing"),
                 );
             }
         }
@@ -168,17 +150,13 @@ impl Doctor {
 
     fn device(&mut self) -> Option<Arc<CudaContext>> {
         let opened = Preference::from_environment().and_then(Choice::make).and_then(|choice| {
+            let chosen = if matches!(choice, Choice::Gpu(_)) { "gpu" } else { "sim" };
             // SAFETY: no other thread of ours is running. This keeps `open` from repeating the choice aloud.
-            unsafe {
-                std::env::set_var(
-                    "FIRST_KERNEL_DEVICE",
-                    if matches!(choice, Choice::Gpu(_)) { "gpu" } else { "sim" },
-                )
-            };
-            self.say(Mark::Fine, "device", format_args!("programs will use {choice}"));
+            unsafe { std::env::set_var("FIRST_KERNEL_DEVICE", chosen) };
+            self.fine("device", format!("programs will use {choice}"));
             first_kernel::open()
         });
-        opened.map_err(|error| self.say(Mark::Problem, "device", error)).ok()
+        opened.map_err(|error| self.problem("device", error)).ok()
     }
 
     fn kernel(&mut self, ctx: &Arc<CudaContext>) {
@@ -189,17 +167,17 @@ impl Doctor {
                 "64 MiB of pinned memory were refused ({:?})\nhelp: WSL caps it; examples skip what needs it",
                 error.0
             );
-            self.say(Mark::Note, "pinning", text);
+            self.note("pinning", text);
         }
         match add(ctx, 1003) {
-            Ok(()) => self.say(
-                Mark::Fine,
-                "kernel",
-                "added 1,003 pairs of numbers, and every sum is right",
-            ),
-            Err(error) => self.say(Mark::Problem, "kernel", error),
+            Ok(()) => self.fine("kernel", "added 1,003 pairs of numbers, and every sum is right"),
+            Err(error) => self.problem("kernel", error),
         }
     }
+}
+
+fn say(mark: &str, topic: &str, text: impl Display) {
+    println!("{mark:<8}{topic:<11}{}", text.to_string().replace('\n', &format!("\n{:19}", "")));
 }
 
 /// For the card that programs will use, as `compile` would.
@@ -214,28 +192,16 @@ fn try_compiling(nvrtc: &Nvrtc, driver: Option<&Driver>) -> Result<(), Error> {
 }
 
 fn add(ctx: &Arc<CudaContext>, n: i32) -> Result<(), Error> {
-    let kernel = CheckedKernel::load(
-        ctx,
-        first_kernel::compile("vector_add.cu", VECTOR_ADD)?,
-        "vector_add",
-    )?;
+    let ptx = first_kernel::compile("vector_add.cu", VECTOR_ADD)?;
+    let kernel = CheckedKernel::load(ctx, ptx, "vector_add")?;
     let stream = ctx.default_stream();
     let (h_a, h_b) = (random(n as usize, 1), random(n as usize, 2));
-    let (d_a, d_b, mut d_out) = (
-        stream.clone_htod(&h_a)?,
-        stream.clone_htod(&h_b)?,
-        stream.alloc_zeros::<f32>(n as usize)?,
-    );
+    let (d_a, d_b) = (stream.clone_htod(&h_a)?, stream.clone_htod(&h_b)?);
+    let mut d_out = stream.alloc_zeros::<f32>(n as usize)?;
     let mut launch = kernel.launch_builder(&stream);
+    launch.arg(&d_a).arg(&d_b).arg(&mut d_out).arg(&n);
     // SAFETY: the kernel guards its index, and each buffer holds n elements.
-    unsafe {
-        launch
-            .arg(&d_a)
-            .arg(&d_b)
-            .arg(&mut d_out)
-            .arg(&n)
-            .launch(LaunchConfig::for_num_elems(n as u32))
-    }?;
+    unsafe { launch.launch(LaunchConfig::for_num_elems(n as u32)) }?;
     stream.synchronize()?;
     verify(&stream.clone_dtoh(&d_out)?, |i| h_a[i] + h_b[i]).map_err(|error| {
         Error::Device(format!(

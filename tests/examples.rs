@@ -4,7 +4,7 @@ use std::io::{BufRead, BufReader};
 use std::process::{Command, Stdio};
 
 use approx::assert_relative_eq;
-use common::{ROOT, example, expect, outcome};
+use common::{ROOT, assert_has, example, expect, outcome};
 use rayon::prelude::*;
 
 const SIZES: [&str; 6] = ["1", "10", "255", "256", "257", "1003"];
@@ -92,16 +92,9 @@ fn a_product_that_is_long_on_the_simulator_says_so() {
 #[test]
 fn the_readers_own_examples_work_as_shipped() {
     for name in READERS_OWN {
-        let files = [
-            format!("examples/{name}.rs"),
-            format!("examples/{name}"),
-            format!("kernels/{name}.cu"),
-        ];
-        let diff = std::process::Command::new("git")
-            .current_dir(ROOT)
-            .args(["diff", "--quiet", "HEAD", "--"])
-            .args(files)
-            .output();
+        let mut diff = xtask::command::new("git");
+        diff.args(["diff", "--quiet", "HEAD", "--", &format!("examples/{name}*")]);
+        let diff = diff.arg(format!("kernels/{name}.cu")).output();
         let kernel = std::fs::read(format!("{ROOT}/kernels/{name}.cu")).unwrap();
         let is_shipped =
             first_kernel_host::precompiled::find(&first_kernel::source_text(&kernel)).is_some();
@@ -113,15 +106,37 @@ fn the_readers_own_examples_work_as_shipped() {
     }
 }
 
+/// `command` is an example's name and its flags.
+fn with_flags(command: &str) -> assert_cmd::Command {
+    let mut words = command.split(' ');
+    let mut example = example(words.next().unwrap());
+    example.args(words);
+    example
+}
+
 #[test]
 fn the_first_example_adds_a_million() {
-    let phrases = [
-        "Device: ",
-        "3,907 blocks of 256 threads, 192 spare",
-        "[1.0, 4.0, 7.0, 10.0, 13.0]",
-        "All results match the CPU's (1,000,000 checked)",
-    ];
-    expect(&mut example("vector_add"), true, &phrases);
+    let first_five = "[1.0, 4.0, 7.0, 10.0, 13.0]";
+    let text = expect(&mut example("vector_add"), true, &["Device: ", first_five]);
+    assert_has(&text, &["3,907 blocks of 256 threads, 192 spare", "CPU's (1,000,000 checked)"]);
+}
+
+#[test]
+fn the_simulator_names_the_thread_that_has_no_guard() {
+    let mut ragged = with_flags("bounds_guard --size 1003 --no-guard");
+    let text = expect(ragged.env("FIRST_KERNEL_DEVICE", "sim"), false, &["kernels/no_guard.cu:5"]);
+    assert_has(&text, &["thread 235 of block 3 reads element 1003 of `a`, which has 1003"]);
+    assert_has(&text, &["writes element 1003 of `out`", "20 other threads"]);
+    expect(&mut with_flags("bounds_guard --size 1024 --no-guard"), true, &[MATCHES]);
+}
+
+#[test]
+fn the_other_mistakes_fail_on_either_device() {
+    let fails = |command, phrases: &[&str]| expect(&mut with_flags(command), false, phrases);
+    fails("bounds_guard --size 1003 --round-down", &["235", "768"]);
+    fails("bounds_guard --size 10 --round-down", &["CUDA_ERROR_INVALID_VALUE"]);
+    fails("indexing --forget-block", &["element"]);
+    fails("transfers --forget-download", &["wrong results: 6 of 6"]);
 }
 
 #[test]
@@ -144,12 +159,9 @@ fn bad_flags_get_one_clear_message() {
             let text = expect(example(&name).args([flag, value]), false, &[reason]);
             assert_eq!(text.matches("error").count(), 1, "{text}");
         }
-        let (code, text) =
-            outcome(example(&name).args(["--size", "2e9"]).env("FIRST_KERNEL_DEVICE", "sim"));
-        assert!(
-            code != 0 && (text.contains("too large") || text.contains("at most")),
-            "{name}: {text}"
-        );
+        let mut huge = with_flags(&format!("{name} --size 2e9"));
+        let text = expect(huge.env("FIRST_KERNEL_DEVICE", "sim"), false, &[]);
+        assert!(text.contains("too large") || text.contains("at most"), "{name}: {text}");
     }
 }
 
@@ -176,69 +188,17 @@ fn output_that_cannot_be_written_is_an_error_and_no_panic() {
 #[test]
 fn asking_for_a_missing_gpu_is_refused() {
     let mut command = example("vector_add");
-    let text = expect(
-        command.env("FIRST_KERNEL_DEVICE", "gpu").env("CUDA_VISIBLE_DEVICES", "-1"),
-        false,
-        &["FIRST_KERNEL_DEVICE=gpu, but"],
-    );
-    assert!(!text.contains("Device:"), "{text}");
-    expect(
-        example("vector_add").env("FIRST_KERNEL_DEVICE", "cpu"),
-        false,
-        &["`auto`, `gpu` or `sim`"],
-    );
-}
-
-#[test]
-fn the_simulator_names_the_thread_that_has_no_guard() {
-    let phrases = [
-        "kernels/no_guard.cu:5",
-        "thread 235 of block 3 reads element 1003 of `a`, which has 1003",
-        "writes element 1003 of `out`",
-        "20 other threads",
-    ];
-    expect(
-        example("bounds_guard")
-            .args(["--size", "1003", "--no-guard"])
-            .env("FIRST_KERNEL_DEVICE", "sim"),
-        false,
-        &phrases,
-    );
-    expect(example("bounds_guard").args(["--size", "1024", "--no-guard"]), true, &[MATCHES]);
-}
-
-#[test]
-fn rounding_down_fails_on_either_device() {
-    expect(
-        example("bounds_guard").args(["--size", "1003", "--round-down"]),
-        false,
-        &["235", "768"],
-    );
-    expect(
-        example("bounds_guard").args(["--size", "10", "--round-down"]),
-        false,
-        &["CUDA_ERROR_INVALID_VALUE"],
-    );
-}
-
-#[test]
-fn the_other_mistakes_fail_on_either_device() {
-    expect(example("indexing").arg("--forget-block"), false, &["element"]);
-    expect(example("transfers").arg("--forget-download"), false, &["wrong results: 6 of 6"]);
+    command.env("CUDA_VISIBLE_DEVICES", "-1");
+    let mut on = |device, why| expect(command.env("FIRST_KERNEL_DEVICE", device), false, &[why]);
+    assert!(!on("gpu", "FIRST_KERNEL_DEVICE=gpu, but").contains("Device:"));
+    on("cpu", "`auto`, `gpu` or `sim`");
 }
 
 #[test]
 fn a_fused_multiply_add_differs_only_in_the_last_digit() {
     let text = expect(&mut example("saxpy"), true, &[MATCHES]);
-    let (device, cpu) = text
-        .split_once(": device ")
-        .unwrap()
-        .1
-        .lines()
-        .next()
-        .unwrap()
-        .split_once(", CPU ")
-        .unwrap();
+    let line = text.lines().find_map(|line| line.split_once(": device ")).unwrap().1;
+    let (device, cpu) = line.split_once(", CPU ").unwrap();
     let (device, cpu): (f32, f32) = (device.parse().unwrap(), cpu.parse().unwrap());
     assert_ne!(device, cpu);
     assert_relative_eq!(device, cpu, max_relative = f32::EPSILON);

@@ -2,30 +2,23 @@
 
 use common::{assert_has, device, shape};
 use first_kernel::cudarc::driver::DeviceRepr;
-use first_kernel::{CheckedKernel, compile};
+use first_kernel::{CheckedKernel, CheckedLaunch, compile};
 
 const VECTOR_ADD: &str = include_str!("../kernels/vector_add.cu");
 
+fn load(file_name: &str, source: &str, name: &str) -> CheckedKernel {
+    CheckedKernel::load(&device(), compile(file_name, source).unwrap(), name).unwrap()
+}
+
 fn apply(source: &str) -> Vec<f32> {
-    let ctx = device();
-    let stream = ctx.default_stream();
-    let kernel =
-        CheckedKernel::load(&ctx, compile("my kernels/größe.cu", source).unwrap(), "vector_add")
-            .unwrap();
-    let (a, b) =
-        (stream.clone_htod(&[2.0f32, 3.0]).unwrap(), stream.clone_htod(&[5.0f32, 7.0]).unwrap());
-    let mut out = stream.alloc_zeros::<f32>(2).unwrap();
+    let stream = device().default_stream();
+    let kernel = load("my kernels/größe.cu", source, "vector_add");
+    let [a, b] = [[2.0f32, 3.0], [5.0, 7.0]].map(|host| stream.clone_htod(&host).unwrap());
+    let (view, mut out) = (b.slice(..), stream.alloc_zeros::<f32>(2).unwrap());
+    let mut launch = kernel.launch_builder(&stream);
+    launch.arg(&a).arg(&view).arg(&mut out).arg(&2);
     // SAFETY: each buffer has the two elements that the kernel touches.
-    unsafe {
-        kernel
-            .launch_builder(&stream)
-            .arg(&a)
-            .arg(&b.slice(..))
-            .arg(&mut out)
-            .arg(&2)
-            .launch(shape([1; 3], [32, 1, 1]))
-    }
-    .unwrap();
+    unsafe { launch.launch(shape([1; 3], [32, 1, 1])) }.unwrap();
     stream.clone_dtoh(&out).unwrap()
 }
 
@@ -66,14 +59,8 @@ fn a_missing_kernel_lists_those_that_there_are() {
 
 #[test]
 fn a_checked_launch_names_what_is_wrong_and_runs_nothing() {
-    let ctx = device();
-    let stream = ctx.default_stream();
-    let kernel = CheckedKernel::load(
-        &ctx,
-        compile("saxpy.cu", include_str!("../kernels/saxpy.cu")).unwrap(),
-        "saxpy",
-    )
-    .unwrap();
+    let stream = device().default_stream();
+    let kernel = load("saxpy.cu", include_str!("../kernels/saxpy.cu"), "saxpy");
     let (x, y) = (stream.clone_htod(&[1.0f32]).unwrap(), stream.clone_htod(&[1.0f32]).unwrap());
     let doubles = stream.clone_htod(&[1.0f64]).unwrap();
     macro_rules! refused {
@@ -114,26 +101,13 @@ fn a_struct_is_checked_by_its_size() {
     // SAFETY: it is `repr(C)` and holds only numbers.
     unsafe impl DeviceRepr for Pair {}
     let source = "struct Pair { float a; double b; };\nextern \"C\" __global__ void sum(Pair p, double* out) { *out = p.a + p.b; }";
-    let ctx = device();
-    let stream = ctx.default_stream();
-    let kernel = CheckedKernel::load(&ctx, compile("pair.cu", source).unwrap(), "sum").unwrap();
+    let (stream, kernel) = (device().default_stream(), load("pair.cu", source, "sum"));
     let (mut out, one) = (stream.alloc_zeros::<f64>(1).unwrap(), shape([1; 3], [1; 3]));
     // SAFETY: the kernel writes one element.
-    unsafe {
-        let error = kernel
-            .launch_builder(&stream)
-            .struct_arg(&[0f32; 3])
-            .arg(&mut out)
-            .launch(one)
-            .unwrap_err();
-        assert_has(&error.to_string(), &["a struct of 16 bytes", "a struct of 12 bytes"]);
-        kernel
-            .launch_builder(&stream)
-            .struct_arg(&Pair(1.5, 2.0))
-            .arg(&mut out)
-            .launch(one)
-            .unwrap();
-    }
+    let launch = |builder: &mut CheckedLaunch| unsafe { builder.launch(one) };
+    let error = launch(kernel.launch_builder(&stream).struct_arg(&[0f32; 3]).arg(&mut out));
+    assert_has(&error.unwrap_err().to_string(), &["a struct of 16 bytes", "a struct of 12 bytes"]);
+    launch(kernel.launch_builder(&stream).struct_arg(&Pair(1.5, 2.0)).arg(&mut out)).unwrap();
     assert_eq!(stream.clone_dtoh(&out).unwrap(), [3.5]);
 }
 

@@ -1,9 +1,6 @@
 //! The crate in `starter/` works away from the checkout, and prints what chapter 19 shows.
 
-use std::fs;
-use std::path::Path;
-
-use common::{ROOT, assert_has};
+use common::{Folder, assert_has};
 use first_kernel_tools as tools;
 
 const GUARD: &str = "if (i >= n) return;";
@@ -17,21 +14,19 @@ fn a_copy_of_the_starter_tests_its_kernel_on_the_simulator() {
 
 fn test_a_copy() {
     first_kernel_nvrtc::install(&tools::NVRTC).unwrap();
-    let folder = common::project_from("starter", "..");
-    let project = folder.path();
+    let project = &common::project_from("starter", "..");
 
     let tree = cargo(project, "tree --edges normal,build --depth 1 --prefix none", true);
     let dependencies: Vec<&str> = tree.lines().skip(1).collect();
     assert!(matches!(dependencies[..], [only] if only.starts_with("cudarc ")), "{tree}");
 
     // The broken kernel goes first, so that the build folder is left holding the good one.
-    let kernel = project.join("src/collatz.cu");
-    let source = fs::read_to_string(&kernel).unwrap();
-    fs::write(&kernel, source.replace(GUARD, "")).unwrap();
+    let source = project.read("src/collatz.cu");
+    project.write("src/collatz.cu", source.replace(GUARD, ""));
     let report = cargo(project, "test awkward_sizes", false);
     assert_has(&report, &[&shown("no_guard.txt"), "test result: FAILED"]);
 
-    fs::write(&kernel, source).unwrap();
+    project.write("src/collatz.cu", source);
     let report = cargo(project, "test", true);
     assert_has(&report, &["test result: ok. 3 passed"]);
     assert!(!report.contains("without optimisation"), "{report}");
@@ -45,7 +40,7 @@ fn test_a_copy() {
 }
 
 #[track_caller]
-fn cargo(project: &Path, arguments: &str, succeeds: bool) -> String {
+fn cargo(project: &Folder, arguments: &str, succeeds: bool) -> String {
     let mut words = arguments.split(' ');
     let mut cargo = common::nested_cargo(words.next().unwrap());
     cargo.current_dir(project).env("FIRST_KERNEL_DEVICE", "sim").args(words);
@@ -56,6 +51,6 @@ fn cargo(project: &Path, arguments: &str, succeeds: bool) -> String {
 
 /// An output that the chapter includes, less its first line, which is the command.
 fn shown(name: &str) -> String {
-    let text = fs::read_to_string(Path::new(ROOT).join("tests/starter").join(name)).unwrap();
+    let text = xtask::files::read(&format!("tests/starter/{name}")).unwrap();
     text.lines().skip(1).map(|line| format!("{line}\n")).collect()
 }

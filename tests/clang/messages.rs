@@ -5,6 +5,7 @@ use first_kernel_sim::{Arg, Launch, Module};
 use rayon::prelude::*;
 
 use super::node::{compiled, request};
+use crate::compile::pasted::Case;
 
 fn kernel(body: &str) -> String {
     format!("__global__ void k(float* out) {{\n    {body}\n}}\n")
@@ -85,18 +86,14 @@ fn code_that_is_too_deep_for_clang_is_refused_and_the_next_compiles() {
 #[test]
 #[ignore = "needs Node.js"]
 fn what_is_pasted_for_nvcc_compiles_here_too() {
-    let table: toml::Table = include_str!("../compile/pasted.toml").parse().unwrap();
-    let cases: Vec<_> = table.iter().collect();
-    let failure =
-        |(name, case): &(&String, &toml::Value)| Some(format!("{name}: {}", pasted(case).err()?));
+    let cases = crate::compile::pasted::cases();
+    let failure = |(name, case)| Some(format!("{name}: {}", pasted(case).err()?));
     let failures: Vec<String> = cases.par_iter().filter_map(failure).collect();
     assert!(!cases.is_empty() && failures.is_empty(), "{}", failures.join("\n"));
 }
 
-/// tests/compile/pasted.rs says what a case holds.
-fn pasted(case: &toml::Value) -> Result<(), String> {
+fn pasted(Case { source, threads, out: expected, .. }: &Case) -> Result<(), String> {
     const LACKING: [&str; 4] = ["<cub/", "<cuda/", "<mma.h>", "<array>"];
-    let source = case["source"].as_str().unwrap();
     let ptx = match compiled(&request(source, true)) {
         Ok(compiled) if compiled.warnings.is_empty() => compiled.ptx,
         Ok(compiled) => return Err(compiled.warnings[0].text.clone()),
@@ -108,14 +105,12 @@ fn pasted(case: &toml::Value) -> Result<(), String> {
         Err(error) => return Err(error.to_string()),
     };
     let module = Module::parse(&ptx).map_err(|error| error.to_string())?;
-    let Some(expected) = case.get("out") else { return Ok(()) };
-    let expected: Vec<f32> = expected.clone().try_into().unwrap();
-    let threads = case.get("threads").map_or(1, |threads| threads.as_integer().unwrap() as u32);
+    let Some(expected) = expected else { return Ok(()) };
     let mut out = vec![0; 4 * expected.len()];
-    let launch = Launch::new([1, 1, 1], [threads, 1, 1]);
+    let launch = Launch::new([1, 1, 1], [threads.unwrap_or(1), 1, 1]);
     let findings = module.run("k", &launch, &mut [Arg::Buffer(&mut out)]).unwrap().findings;
     let out: Vec<f32> = out.as_chunks().0.iter().map(|bytes| f32::from_le_bytes(*bytes)).collect();
-    if out == expected && findings.is_empty() {
+    if out == *expected && findings.is_empty() {
         Ok(())
     } else {
         Err(format!("{out:?} {findings:?}"))

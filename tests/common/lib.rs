@@ -1,5 +1,7 @@
 //! What the tests share.
 
+mod folder;
+
 use std::path::{Path, PathBuf};
 use std::process::Stdio;
 use std::sync::{Arc, Once, OnceLock};
@@ -13,6 +15,8 @@ use first_kernel_nvrtc::Nvrtc;
 use first_kernel_tools as tools;
 use xtask::command::cargo;
 use xtask::files;
+
+pub use folder::Folder;
 
 pub const ROOT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/..");
 
@@ -33,19 +37,34 @@ pub fn nested_cargo(subcommand: &str) -> std::process::Command {
 }
 
 /// A copy of a folder of the checkout, elsewhere, that depends on the checkout by its full path.
-pub fn project_from(folder: &str, relative_path: &str) -> tempfile::TempDir {
-    let project = tempfile::Builder::new().prefix("my project ").tempdir().unwrap();
-    assert!(!project.path().starts_with(root()), "the temporary folder is inside the checkout");
+pub fn project_from(folder: &str, relative_path: &str) -> Folder {
+    let project = Folder::with("Cargo.lock", files::read("Cargo.lock").unwrap());
+    assert!(!project.as_ref().starts_with(root()), "the temporary folder is inside the checkout");
+    let [old, new] = [Path::new(relative_path), root()].map(|path| format!("path = {path:?}"));
     for path in files::under(folder, "") {
-        let copy = project.path().join(&path[folder.len() + 1..]);
-        let text = files::read(&path).unwrap();
-        std::fs::create_dir_all(copy.parent().unwrap()).unwrap();
-        let text =
-            text.replace(&format!("path = {relative_path:?}"), &format!("path = {:?}", root()));
-        std::fs::write(copy, text).unwrap();
+        project.write(&path[folder.len() + 1..], files::read(&path).unwrap().replace(&old, &new));
     }
-    std::fs::copy(root().join("Cargo.lock"), project.path().join("Cargo.lock")).unwrap();
     project
+}
+
+/// The exit code and the output of `first-kernel run`, for a file of this name and contents.
+pub fn run_file(name: &str, contents: impl AsRef<[u8]>, flags: &[&str]) -> (i32, String) {
+    outcome(Folder::with(name, contents).run("first-kernel", &["run", name]).args(flags))
+}
+
+/// The JSON with which a command's output starts.
+pub fn json_of(command: &mut Command) -> serde_json::Value {
+    let text = outcome(command).1;
+    serde_json::Deserializer::from_str(&text).into_iter().next().expect("JSON").expect(&text)
+}
+
+/// The text with each replacement made. The old text of each must be there.
+#[track_caller]
+pub fn edited(text: &str, replacements: &[[impl AsRef<str>; 2]]) -> String {
+    replacements.iter().fold(text.into(), |text: String, [old, new]| {
+        assert_has(&text, &[old.as_ref()]);
+        text.replace(old.as_ref(), new.as_ref())
+    })
 }
 
 /// The checkout's own name, for where `ROOT`'s `..` will not do.
@@ -167,8 +186,7 @@ pub fn assemble(file_name: &str, ptx: &str, card: &str) -> String {
     const PTXAS: &str = "nvidia/cuda_nvcc/bin/ptxas";
     static PACKAGE: OnceLock<PathBuf> = OnceLock::new();
     let install = || tools::PTXAS.install_wheel(|folder| folder.join(PTXAS).is_file()).unwrap();
-    let folder = tempfile::tempdir().unwrap();
-    std::fs::write(folder.path().join(file_name), ptx).unwrap();
+    let folder = Folder::with(file_name, ptx);
     let mut ptxas = program(PACKAGE.get_or_init(install).join(PTXAS));
     ptxas.current_dir(&folder).args(["-v", "-arch", card, file_name]);
     expect(&mut ptxas, true, &["Used "])

@@ -4,5 +4,5 @@ mod appendix;
 mod builder;
 mod harness;
 mod help;
-mod pasted;
+pub mod pasted;
 mod structs;

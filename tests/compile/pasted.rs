@@ -9,21 +9,23 @@ use super::harness::{compilers, run};
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Case {
-    source: String,
-    threads: Option<u32>,
+pub struct Case {
+    pub source: String,
+    pub threads: Option<u32>,
     /// Absent for what the simulator cannot run.
-    out: Option<Vec<f32>>,
+    pub out: Option<Vec<f32>>,
     /// An instruction that the PTX must have.
     has: Option<String>,
+}
+
+pub fn cases() -> std::collections::BTreeMap<String, Case> {
+    toml::from_str(include_str!("pasted.toml")).unwrap()
 }
 
 #[test]
 #[ignore = "needs NVRTC 12 and 13"]
 fn pasted_kernels_compile_and_are_right() {
-    let cases: std::collections::BTreeMap<String, Case> =
-        toml::from_str(include_str!("pasted.toml")).unwrap();
-    for (name, case) in cases {
+    for (name, case) in cases() {
         for (index, nvrtc) in compilers().iter().enumerate() {
             let name = format!("{name}, NVRTC {}", nvrtc.version);
             let compiled = nvrtc.compile(&Request::new("k.cu", &case.source));

@@ -94,9 +94,8 @@ fn other_answers_get_the_verdict_they_deserve() {
             assert!(source.contains(old), "the solution to {} has no `{old}`", answer.to);
             source = source.replacen(old, new, 1);
         }
-        let folder = tempfile::tempdir().unwrap();
-        std::fs::write(folder.path().join(&exercise.file), source).unwrap();
-        let failure = judge(&answer.to, &folder.path().join(&exercise.file));
+        let folder = common::Folder::with(&exercise.file, source);
+        let failure = judge(&answer.to, &folder.path(&exercise.file));
         (failure["reason"].as_str() != answer.reason.as_deref()).then(|| {
             format!(
                 "{} with {:?} should be {:?}: {failure:#}",

@@ -6,19 +6,13 @@ use std::sync::mpsc;
 use std::time::Duration;
 
 use super::{exercises, read};
-use common::{ROOT, expect, first_kernel, outcome};
+use common::{Folder, ROOT, expect, first_kernel, outcome};
 
 fn check_guard(bytes: &[u8], succeeds: bool, phrases: &[&str]) {
-    let folder = tempfile::tempdir().unwrap();
-    let file = folder.path().join("my größe.cu");
-    std::fs::write(&file, bytes).unwrap();
-    expect(
-        first_kernel().current_dir(&folder).args(["check", "guard", "--file", "my größe.cu"]),
-        succeeds,
-        phrases,
-    );
-    assert_eq!(std::fs::read(file).unwrap(), bytes);
-    assert_eq!(folder.path().read_dir().unwrap().count(), 1);
+    const FILE: &str = "my größe.cu";
+    let folder = Folder::with(FILE, bytes);
+    expect(&mut folder.run("first-kernel", &["check", "guard", "--file", FILE]), succeeds, phrases);
+    assert_eq!((&*std::fs::read(folder.path(FILE)).unwrap(), folder.file_count()), (bytes, 1));
 }
 
 #[test]
@@ -70,13 +64,9 @@ fn a_file_passes_however_it_was_saved() {
 #[test]
 #[ignore = "needs NVRTC"]
 fn progress_leads_to_the_first_unsolved() {
-    let (exercises, folder) = (exercises(), tempfile::tempdir().unwrap());
+    let (exercises, folder) = (exercises(), Folder::default());
     for (exercise, from) in exercises.iter().zip(["solutions", "originals", "solutions"]) {
-        std::fs::copy(
-            format!("{ROOT}/exercises/{from}/{}", exercise.file),
-            folder.path().join(&exercise.file),
-        )
-        .unwrap();
+        folder.write(&exercise.file, read(&format!("exercises/{from}/{}", exercise.file)));
     }
     let phrases = [
         format!("[x] {}", exercises[0].name),
@@ -84,7 +74,7 @@ fn progress_leads_to_the_first_unsolved() {
         format!("`{}` is not solved", exercises[1].name),
     ];
     expect(
-        first_kernel().current_dir(ROOT).args(["check", "--folder"]).arg(folder.path()),
+        first_kernel().current_dir(ROOT).args(["check", "--folder"]).arg(folder.as_ref()),
         false,
         &phrases.each_ref().map(String::as_str),
     );

@@ -63,19 +63,11 @@ impl Builds {
             let actual = run(ptx, kernel, config, arguments)
                 .unwrap_or_else(|error| panic!("{kernel}, {build}: {error}"));
             assert_eq!(actual.len(), expected.len(), "{kernel}");
-            for (index, (actual, expected)) in
-                actual.into_iter().zip(expected.iter().map(|&value| value.into())).enumerate()
-            {
-                let is_close = approx::relative_eq!(
-                    actual,
-                    expected,
-                    max_relative = tolerance,
-                    epsilon = tolerance
-                );
-                assert!(
-                    is_close || actual.is_nan() && expected.is_nan(),
-                    "{kernel}, {build}: element {index} is {actual}, not {expected}"
-                );
+            for (index, (actual, &expected)) in actual.into_iter().zip(expected).enumerate() {
+                let expected: f64 = expected.into();
+                let near = approx::Relative::default().max_relative(tolerance).epsilon(tolerance);
+                let agrees = near.eq(&actual, &expected) || actual.is_nan() && expected.is_nan();
+                assert!(agrees, "{kernel}, {build}: element {index} is {actual}, not {expected}");
             }
         }
     }

@@ -36,23 +36,14 @@ fn correct_idioms_run_without_a_report() {
             )
         }),
     ];
-    let (builds, config, zeros) =
-        (Builds::of(include_str!("idioms.cu")), one_thread_each(192, 64), I32(vec![0; 192]));
+    let builds = Builds::of(include_str!("idioms.cu"));
+    let check = |kernel, arguments: &[Value], expected: Expected| {
+        let expected = Vec::from_iter((0..192).map(expected));
+        builds.check(kernel, one_thread_each(192, 64), arguments, &expected, 0.0);
+    };
     for (kernel, expected) in cases {
-        builds.check(
-            kernel,
-            config,
-            std::slice::from_ref(&zeros),
-            &(0..192).map(expected).collect::<Vec<_>>(),
-            0.0,
-        );
+        check(kernel, &[I32(vec![0; 192])], expected);
     }
     let table = Bytes([1 << 32, 3 << 32 | 2, 5 << 32 | 4, 3f64.to_bits()]);
-    builds.check(
-        "struct_argument",
-        config,
-        &[table, zeros],
-        &(0..192).map(|i| 3 * (i % 5 + 1)).collect::<Vec<_>>(),
-        0.0,
-    );
+    check("struct_argument", &[table, I32(vec![0; 192])], |i| 3 * (i % 5 + 1));
 }

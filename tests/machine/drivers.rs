@@ -11,6 +11,7 @@ use super::fakes::libraries;
 use common::{example, expect, first_kernel, without_a_driver};
 
 const DRIVER: &str = "libcuda.so.1";
+const RIGHT: &str = "every sum is right";
 
 fn with(mut command: Command, libraries: &(impl AsRef<Path> + ?Sized)) -> Command {
     command
@@ -35,29 +36,14 @@ fn an_unusable_driver_is_named_and_the_simulator_takes_over() {
         (vec![(DRIVER, "old")], "supports only CUDA 11.4, and 12.0 is needed", "525"),
         (vec![(DRIVER, "mismatch")], "CUDA error 803", "restart the computer"),
         // A driver's package installs both names, and the simulator needs the shorter one.
-        (
-            vec![(DRIVER, "no device"), ("libcuda.so", "no device")],
-            "the NVIDIA driver finds no GPU",
-            "nvidia-smi",
-        ),
+        (vec![(DRIVER, "no device"), ("libcuda.so", "no device")], "finds no GPU", "nvidia-smi"),
     ];
     for (files, reason, fix) in cases {
         let folder = libraries(&files);
-        expect(
-            &mut with(example("vector_add"), &folder),
-            true,
-            &["using the simulator, because", reason, "results match"],
-        );
-        expect(
-            with(example("vector_add"), &folder).env("FIRST_KERNEL_DEVICE", "gpu"),
-            false,
-            &[reason, fix],
-        );
-        expect(
-            &mut doctor(&folder),
-            reason.contains("no GPU"),
-            &[reason, fix, "every sum is right"],
-        );
+        let mut add = with(example("vector_add"), &folder);
+        expect(&mut add, true, &["using the simulator, because", reason, "results match"]);
+        expect(add.env("FIRST_KERNEL_DEVICE", "gpu"), false, &[reason, fix]);
+        expect(&mut doctor(&folder), reason.contains("no GPU"), &[reason, fix, RIGHT]);
     }
 }
 
@@ -66,37 +52,25 @@ fn the_simulator_can_be_asked_for_beside_a_working_driver() {
     let folder = libraries(&[(DRIVER, "fine"), ("libcuda.so", "fine")]);
     let mut doctor = doctor(&folder);
     doctor.env("FIRST_KERNEL_DEVICE", "sim").env("FIRST_KERNEL_NVRTC", "none");
-    expect(&mut doctor, true, &["Fake GPU", "will use the simulator", "every sum is right"]);
+    expect(&mut doctor, true, &["Fake GPU", "will use the simulator", RIGHT]);
 }
 
 #[test]
 fn a_hidden_gpu_is_told_from_a_missing_one() {
     let folder = libraries(&[(DRIVER, "no device")]);
-    expect(
-        doctor(&folder).env("CUDA_VISIBLE_DEVICES", ""),
-        true,
-        &["CUDA_VISIBLE_DEVICES=\"\" hides every GPU", "unset CUDA_VISIBLE_DEVICES"],
-    );
+    let phrases = ["CUDA_VISIBLE_DEVICES=\"\" hides every GPU", "unset CUDA_VISIBLE_DEVICES"];
+    expect(doctor(&folder).env("CUDA_VISIBLE_DEVICES", ""), true, &phrases);
 }
 
 #[test]
 fn no_driver_has_a_fix_for_linux_and_for_wsl() {
     without_a_driver(|| {
-        expect(
-            doctor("").env_remove("WSL_DISTRO_NAME"),
-            true,
-            &["no NVIDIA driver is installed", "ubuntu-drivers"],
-        );
-        expect(
-            doctor("").env("WSL_DISTRO_NAME", "Ubuntu"),
-            true,
-            &["in Windows, not in WSL", "LD_LIBRARY_PATH=/usr/lib/wsl/lib"],
-        );
-        expect(
-            &mut doctor(&libraries(&[("libcuda.so", "stub")])),
-            false,
-            &["toolkit's stub", "every sum is right"],
-        );
+        let on_linux = ["no NVIDIA driver is installed", "ubuntu-drivers"];
+        expect(doctor("").env_remove("WSL_DISTRO_NAME"), true, &on_linux);
+        let on_wsl = ["in Windows, not in WSL", "LD_LIBRARY_PATH=/usr/lib/wsl/lib"];
+        expect(doctor("").env("WSL_DISTRO_NAME", "Ubuntu"), true, &on_wsl);
+        let stub = libraries(&[("libcuda.so", "stub")]);
+        expect(&mut doctor(&stub), false, &["toolkit's stub", RIGHT]);
     });
 }
 
@@ -126,17 +100,12 @@ fn a_compiler_newer_than_the_driver_names_both() {
 
 #[test]
 fn a_missing_or_broken_compiler_does_not_stop_the_books_kernels() {
-    expect(
-        first_kernel().arg("doctor").env("FIRST_KERNEL_NVRTC", "none"),
-        true,
-        &["cargo xtask setup nvrtc", "every sum is right"],
-    );
-    expect(example("vector_add").env("FIRST_KERNEL_NVRTC", "none"), true, &["results match"]);
-    expect(
-        first_kernel().arg("doctor").env("FIRST_KERNEL_NVRTC", "/no/such/file"),
-        false,
-        &["is not a working NVRTC", "every sum is right"],
-    );
+    const NVRTC: &str = "FIRST_KERNEL_NVRTC";
+    let mut doctor = first_kernel();
+    doctor.arg("doctor");
+    expect(doctor.env(NVRTC, "none"), true, &["cargo xtask setup nvrtc", RIGHT]);
+    expect(doctor.env(NVRTC, "/no/such/file"), false, &["is not a working NVRTC", RIGHT]);
+    expect(example("vector_add").env(NVRTC, "none"), true, &["results match"]);
 }
 
 #[test]
@@ -144,16 +113,12 @@ fn a_missing_or_broken_compiler_does_not_stop_the_books_kernels() {
 fn a_system_compiler_with_only_its_versioned_name_is_found() {
     without_a_driver(|| {
         let empty_cache = tempfile::tempdir().unwrap();
-        for (tool, version) in
-            [(tools::NVRTC, "ok      NVRTC      12."), (tools::NVRTC_13, "ok      NVRTC      13.")]
-        {
+        for (tool, major) in [(tools::NVRTC, 12), (tools::NVRTC_13, 13)] {
             let library = first_kernel_nvrtc::install(&tool).unwrap();
+            let version = format!("ok      NVRTC      {major}.");
+            let phrases = [&version, library.file_name().unwrap().to_str().unwrap()];
             let mut command = doctor(library.parent().unwrap());
-            expect(
-                command.env("FIRST_KERNEL_CACHE", empty_cache.path()),
-                true,
-                &[version, library.file_name().unwrap().to_str().unwrap()],
-            );
+            expect(command.env("FIRST_KERNEL_CACHE", empty_cache.path()), true, &phrases);
         }
     });
 }
@@ -164,7 +129,7 @@ fn the_newest_compiler_keeps_away_from_an_unusable_driver() {
     let compiler = first_kernel_nvrtc::install(&tools::NVRTC_13).unwrap();
     for files in [vec![(DRIVER, "fine"), ("libcuda.so", "stub")], vec![(DRIVER, "old")]] {
         let folder = libraries(&files);
-        let phrases = ["ok      NVRTC      13.", "every sum is right"];
+        let phrases = ["ok      NVRTC      13.", RIGHT];
         expect(doctor(&folder).env("FIRST_KERNEL_NVRTC", &compiler), false, &phrases);
     }
 }

@@ -57,9 +57,9 @@ fn kernel_with(body: &str) -> String {
 #[ignore = "needs NVRTC"]
 fn following_each_help_removes_its_cost() {
     CURES.par_iter().for_each(|(kind, body, [old, new])| {
-        let before = profile_of_source(&kernel_with(body), &[]);
+        let before = profile_of_source(&kernel_with(body));
         assert_eq!(kinds_of_advice(&before), [*kind], "{body}");
-        let after = profile_of_source(&kernel_with(&body.replace(old, new)), &[]);
+        let after = profile_of_source(&kernel_with(&body.replace(old, new)));
         assert_eq!(kinds_of_advice(&after), [""; 0], "{body}");
     });
 }
@@ -71,7 +71,7 @@ fn a_tile_with_rows_of_any_even_length_is_told_to_pad_them() {
         let body = format!(
             "__shared__ float s[256][{length}]; s[t][0] = in[i]; __syncthreads(); out[i] = s[255 - t][0];"
         );
-        profile_of_source(&kernel_with(&body), &[])
+        profile_of_source(&kernel_with(&body))
     };
     [10, 12, 18, 34, 36].par_iter().for_each(|&length| {
         let before = profile_with_rows_of(length).to_string();
@@ -94,7 +94,7 @@ fn an_edge_or_a_choice_is_no_cost() {
         "int y = threadIdx.y; if (t < 1) out[y * 17] = in[y * 17]; // <<<1, (8, 8)>>>",
     ];
     bodies.par_iter().for_each(|body| {
-        let profile = profile_of_source(&kernel_with(body), &[]);
+        let profile = profile_of_source(&kernel_with(body));
         assert_eq!(kinds_of_advice(&profile), [""; 0], "{body}");
     });
 }

@@ -3,9 +3,8 @@
 //! `tests/conformance/counters.rs` holds the sectors and conflicts to a GPU's.
 
 mod advice;
-mod book;
 
-use common::{ROOT, assert_has, example, expect, first_kernel, outcome};
+use common::{Folder, ROOT, assert_has, example, expect, first_kernel, outcome};
 use first_kernel::CheckedKernel;
 use first_kernel::lesson::one_thread_each;
 use serde_json::Value;
@@ -14,16 +13,13 @@ use serde_json::Value;
 fn profile_of(path: impl AsRef<std::ffi::OsStr>, flags: &[&str]) -> Value {
     let mut command = first_kernel();
     command.current_dir(ROOT).args(["run", "--profile", "--json"]).arg(path).args(flags);
-    let report: Value = serde_json::from_slice(&command.output().unwrap().stdout).unwrap();
+    let report = common::json_of(&mut command);
     assert_eq!(report["verdict"], "clean", "{report:#}");
     report["profile"].clone()
 }
 
-fn profile_of_source(source: &str, flags: &[&str]) -> Value {
-    let folder = tempfile::tempdir().unwrap();
-    let path = folder.path().join("mine.cu");
-    std::fs::write(&path, source).unwrap();
-    profile_of(path, flags)
+fn profile_of_source(source: &str) -> Value {
+    profile_of(Folder::with("mine.cu", source).path("mine.cu"), &[])
 }
 
 pub fn kinds_of_advice(profile: &Value) -> Vec<&str> {

@@ -44,8 +44,8 @@ impl Expectations {
         let value = value.trim();
         match key {
             "exit" => self.exit = Some(value.parse().ok()?),
-            "error" => self.remarks.push(Remark::error(value, source)?),
-            "warning" => self.remarks.push(Remark::warning(value, source)?),
+            "error" => self.remarks.push(Remark::read("findings", value, source)?),
+            "warning" => self.remarks.push(Remark::read("warnings", value, source)?),
             "says" => self.phrases.push(value.into()),
             "never says" => self.forbidden_phrases.push(value.into()),
             "values" => self.numbers.push(Numbers::read(value, Part::All)?),

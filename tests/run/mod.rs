@@ -32,8 +32,8 @@
 //! FIRST_KERNEL_DEVICE=gpu cargo test -p tests -- --ignored every_kernel
 //! ```
 
-mod book;
 mod expectations;
+mod experiments;
 mod remarks;
 mod usage;
 

@@ -14,20 +14,12 @@ pub struct Remark {
 const LISTS: [&str; 2] = ["findings", "warnings"];
 
 impl Remark {
-    pub fn error(text: &str, source: &str) -> Option<Self> {
-        Self::read("findings", text, source)
-    }
-
-    pub fn warning(text: &str, source: &str) -> Option<Self> {
-        Self::read("warnings", text, source)
-    }
-
     pub fn is_error(&self) -> bool {
         self.list == "findings"
     }
 
     /// Reads `race`, `race at 12` or `race at total += x`.
-    fn read(list: &'static str, text: &str, source: &str) -> Option<Self> {
+    pub fn read(list: &'static str, text: &str, source: &str) -> Option<Self> {
         let Some((kind, place)) = text.split_once(" at ") else {
             return Some(Self { list, kind: text.into(), line: None });
         };

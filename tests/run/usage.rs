@@ -3,10 +3,9 @@
 use std::time::{Duration, Instant};
 
 use assert_cmd::Command;
-use common::{assert_has, first_kernel, outcome};
+use common::{Folder, assert_has, first_kernel, outcome};
 use rayon::prelude::*;
 use serde_json::{Value, json};
-use tempfile::TempDir;
 
 const FILE: &str = "my größe.cu";
 const SCALE: &str = "__global__ void scale(const float* in, float* out, float by, int n) {
@@ -15,16 +14,13 @@ const SCALE: &str = "__global__ void scale(const float* in, float* out, float by
 }\n";
 
 /// The folder must outlive the command.
-fn command(file: impl AsRef<[u8]>) -> (Command, TempDir) {
-    let folder = tempfile::tempdir().unwrap();
-    std::fs::write(folder.path().join(FILE), file).unwrap();
-    let mut command = first_kernel();
-    command.current_dir(&folder).args(["run", FILE]);
-    (command, folder)
+fn command(file: impl AsRef<[u8]>) -> (Command, Folder) {
+    let folder = Folder::with(FILE, file);
+    (folder.run("first-kernel", &["run", FILE]), folder)
 }
 
 fn run(file: impl AsRef<[u8]>) -> (i32, String) {
-    outcome(&mut command(file).0)
+    common::run_file(FILE, file, &[])
 }
 
 fn report(file: impl AsRef<[u8]>) -> Value {
@@ -117,15 +113,13 @@ fn headers_may_include_each_other_but_not_share_a_name() {
     let (mut command, folder) = command(
         "// launch: k<<<1, 1>>>(output(1))\n#include \"a.h\"\n__global__ void k(int* out) { *out = B; }",
     );
-    let write = |name: &str, text: &str| std::fs::write(folder.path().join(name), text).unwrap();
-    std::fs::create_dir(folder.path().join("more")).unwrap();
-    write("a.h", "\u{feff}#pragma once\r\n#include \"more/b.h\"");
-    write("more/b.h", "#pragma once\n#include \"../a.h\"\n#define B 7");
+    folder.write("a.h", "\u{feff}#pragma once\r\n#include \"more/b.h\"");
+    folder.write("more/b.h", "#pragma once\n#include \"../a.h\"\n#define B 7");
     let (code, text) = outcome(&mut command);
     assert!(code == 0 && text.contains("sum 7"), "{text}");
 
-    write("more/a.h", "");
-    write("more/b.h", "#include \"a.h\"");
+    folder.write("more/a.h", "");
+    folder.write("more/b.h", "#include \"a.h\"");
     let (code, text) = outcome(&mut command);
     assert!(code == 2 && text.contains("have one name"), "{text}");
 }

@@ -1,6 +1,6 @@
 //! What rustc refuses, and what happens when it is missing or cannot serve.
 
-use common::{assert_has, expect};
+use common::{Folder, assert_has, expect};
 use first_kernel::{compile_rust, compile_rust_with_modules};
 use rayon::prelude::*;
 use xtask::files;
@@ -49,23 +49,6 @@ fn mistakes_that_do_not_compile_name_the_readers_file() {
 
 #[test]
 #[ignore = "needs rust-src"]
-fn the_chapters_things_to_change_do_what_it_says() {
-    let cases = [
-        ("let i =", "out[0] = 1.0; let i =", 1, "cannot index"),
-        ("b[i]", "b[i - 1]", 1, "the index is 18446744073709551615"),
-        ("global_idx()", "thread_idx()", 0, "0.0 2.0 4.0 6.0 0.0"),
-        ("<<<3, 4>>>", "<<<2, 4>>>", 1, "2 elements of `out` were never written"),
-        ("<<<3, 4>>>", "<<<3, (4, 2)>>>", 1, "needs a launch along x alone"),
-    ];
-    cases.par_iter().for_each(|&(old, new, wanted, phrase)| {
-        let (code, text) = run_file(addition().replacen(old, new, 1), &[]);
-        assert_eq!(code, wanted, "{new}: {text}");
-        assert_has(&text, &[phrase]);
-    });
-}
-
-#[test]
-#[ignore = "needs rust-src"]
 fn a_file_works_however_it_was_saved_and_warnings_come_through() {
     let windows = format!("\u{feff}{}", addition().replace('\n', "\r\n"));
     let utf16 = Vec::from_iter(windows.encode_utf16().flat_map(u16::to_le_bytes));
@@ -81,13 +64,11 @@ fn a_file_works_however_it_was_saved_and_warnings_come_through() {
 #[test]
 #[ignore = "needs rust-src"]
 fn a_modules_line_is_named_in_its_own_file() {
-    let folder = tempfile::Builder::new().prefix("my größe ").tempdir().unwrap();
     let read = |name| files::read(&format!("kernels/rust/{name}.rs")).unwrap();
-    std::fs::write(folder.path().join("mine.rs"), read("bounce")).unwrap();
+    let folder = Folder::with("mine.rs", read("bounce"));
     for (new, phrase) in [("assert!(seconds > 1.0);", "panics"), ("seconds.fly();", "no method")] {
-        let ball = read("ball").replace("ball.speed -= 9.81 * seconds;", new);
-        std::fs::write(folder.path().join("ball.rs"), ball).unwrap();
-        assert_has(&run_in(folder.path(), &[]).1, &["--> ball.rs:13:", new, phrase]);
+        folder.write("ball.rs", read("ball").replace("ball.speed -= 9.81 * seconds;", new));
+        assert_has(&run_in(&folder, &[]).1, &["--> ball.rs:13:", new, phrase]);
     }
 }
 
@@ -143,10 +124,9 @@ fn a_type_has_the_layout_that_rustc_gave_it() {
 #[test]
 #[ignore = "needs rust-src"]
 fn a_toolchain_file_in_the_temporary_folder_is_not_obeyed() {
-    let temporary = tempfile::tempdir().unwrap();
-    std::fs::write(temporary.path().join("rust-toolchain.toml"), "not TOML").unwrap();
+    let temporary = Folder::with("rust-toolchain.toml", "not TOML");
     let mut doctor = first_kernel();
-    doctor.arg("doctor").env("TMPDIR", temporary.path()).env_remove("RUSTUP_TOOLCHAIN");
+    doctor.arg("doctor").env("TMPDIR", temporary.as_ref()).env_remove("RUSTUP_TOOLCHAIN");
     expect(&mut doctor, true, &["builds Rust kernels"]);
 }
 
@@ -177,10 +157,9 @@ fn unstable_rust_is_unlocked_for_the_child_alone() {
 
 #[test]
 fn an_edited_kernel_asks_for_the_set_up() {
-    let folder = tempfile::tempdir().unwrap();
-    std::fs::write(folder.path().join("mine.rs"), addition()).unwrap();
-    let mut run = common::first_kernel();
-    run.current_dir(&folder).env("FIRST_KERNEL_CACHE", folder.path()).args(["run", "mine.rs"]);
+    let folder = Folder::with("mine.rs", addition());
+    let mut run = folder.run("first-kernel", &["run", "mine.rs"]);
+    run.env("FIRST_KERNEL_CACHE", folder.path("cache"));
     let (code, text) = common::outcome(&mut run);
     assert_eq!(code, 2);
     assert_has(&text, &["mine.rs is new or edited", "is not set up for kernels", "setup rust"]);

@@ -75,13 +75,14 @@ fn other_answers_get_the_verdict_they_deserve() {
     ];
     cases.par_iter().for_each(|&(name, old, new, is_right, phrase)| {
         let solution = files::read(&format!("exercises/solutions/rust/{name}.rs")).unwrap();
+        let folder = common::Folder::with("answer.rs", solution.replacen(old, new, 1));
         assert_has(&solution, &[old]);
-        let folder = tempfile::tempdir().unwrap();
-        let file = folder.path().join("answer.rs");
-        std::fs::write(&file, solution.replacen(old, new, 1)).unwrap();
         // No NVIDIA tool is needed.
         let mut check = first_kernel();
-        check.env("FIRST_KERNEL_NVRTC", "nowhere").args(["check", name, "--file"]).arg(file);
+        check
+            .env("FIRST_KERNEL_NVRTC", "nowhere")
+            .args(["check", name, "--file"])
+            .arg(folder.path("answer.rs"));
         expect(&mut check, is_right, &[phrase]);
     });
 }

@@ -17,10 +17,9 @@ const WRONG: &str = "tests/rust/kernels/wrong.rs";
 type Runner<'a> = &'a (dyn Fn() -> Command + Sync);
 
 fn report(command: Runner, arguments: &[&str]) -> Value {
-    let mut run = command();
-    let (_, text) =
-        outcome(run.env("FIRST_KERNEL_DEVICE", "sim").args(["run", "--json"]).args(arguments));
-    serde_json::Deserializer::from_str(&text).into_iter().next().unwrap().expect(&text)
+    common::json_of(
+        command().env("FIRST_KERNEL_DEVICE", "sim").args(["run", "--json"]).args(arguments),
+    )
 }
 
 fn remarks(report: &Value) -> Vec<&Value> {
@@ -65,16 +64,12 @@ fn mistakes_are_named(command: Runner) {
 
 /// A comment at the end keeps the shipped PTX from serving.
 fn the_books_kernels_give_the_shipped_results(command: Runner) {
-    let folder = tempfile::tempdir().unwrap();
-    std::fs::copy(common::root().join("kernels/rust/ball.rs"), folder.path().join("ball.rs"))
-        .unwrap();
-    for kernel in rust_ptx::kernels()
-        .unwrap()
-        .iter()
-        .filter(|path| !path.ends_with("notebook.rs") && !path.ends_with("_wrong.rs"))
-    {
-        let copy = folder.path().join("edited.rs");
-        std::fs::write(&copy, files::read(kernel).unwrap() + "// Edited.\n").unwrap();
+    let folder = common::Folder::with("ball.rs", files::read("kernels/rust/ball.rs").unwrap());
+    let mut kernels = rust_ptx::kernels().unwrap();
+    kernels.retain(|path| !path.ends_with("notebook.rs") && !path.ends_with("_wrong.rs"));
+    for kernel in &kernels {
+        folder.write("edited.rs", files::read(kernel).unwrap() + "// Edited.\n");
+        let copy = folder.path("edited.rs");
         let (shipped, fresh) =
             (report(command, &[kernel]), report(command, &[copy.to_str().unwrap()]));
         assert_eq!(fresh["verdict"], "clean", "{kernel}: {fresh:#}");

@@ -8,9 +8,8 @@ mod on_the_host;
 mod own_crate;
 mod shipped;
 
-use std::path::Path;
-
 use assert_cmd::Command;
+use common::Folder;
 
 /// The command, with this rustc set up for kernels.
 fn first_kernel() -> Command {
@@ -23,12 +22,10 @@ fn first_kernel() -> Command {
 
 /// The exit code and output of `run` for a file `mine.rs` that holds these bytes.
 fn run_file(source: impl AsRef<[u8]>, flags: &[&str]) -> (i32, String) {
-    let folder = tempfile::tempdir().unwrap();
-    std::fs::write(folder.path().join("mine.rs"), source).unwrap();
-    run_in(folder.path(), flags)
+    run_in(&Folder::with("mine.rs", source), flags)
 }
 
-fn run_in(folder: &Path, flags: &[&str]) -> (i32, String) {
+fn run_in(folder: &Folder, flags: &[&str]) -> (i32, String) {
     let mut run = first_kernel();
     run.current_dir(folder).env("FIRST_KERNEL_DEVICE", "sim");
     common::outcome(run.args(["run", "mine.rs"]).args(flags))

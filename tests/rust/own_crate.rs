@@ -7,7 +7,7 @@ use common::assert_has;
 fn a_build_script_compiles_the_kernel_and_notices_an_edit() {
     let project = common::project_from("tests/rust/own_crate", "../../..");
     let run = |kernel: &str| {
-        std::fs::write(project.path().join("kernels/square.rs"), kernel).unwrap();
+        project.write("kernels/square.rs", kernel);
         let mut cargo = common::nested_cargo("run");
         // As in the starter, whose build this then shares.
         cargo.arg("--config=profile.dev.package.first-kernel-sim.opt-level=2");

@@ -20,13 +20,6 @@ enum Size {
     Wide(usize),
 }
 
-fn push<'a>(launch: &mut CheckedLaunch<'a>, size: &'a Size) {
-    match size {
-        Size::Narrow(size) => launch.arg(size),
-        Size::Wide(size) => launch.arg(size),
-    };
-}
-
 fn output_of<T: DeviceRepr + ValidAsZeroBits>(
     kernel: &CheckedKernel,
     inputs: &[&[T]],
@@ -42,7 +35,12 @@ fn output_of<T: DeviceRepr + ValidAsZeroBits>(
         launch.arg(input);
     }
     launch.arg(&mut out);
-    sizes.iter().for_each(|size| push(&mut launch, size));
+    for size in sizes {
+        match size {
+            Size::Narrow(size) => launch.arg(size),
+            Size::Wide(size) => launch.arg(size),
+        };
+    }
     // SAFETY: the sizes are the buffers'.
     unsafe { launch.launch(config) }.unwrap();
     stream.clone_dtoh(&out).unwrap()

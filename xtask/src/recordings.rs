@@ -76,10 +76,17 @@ pub fn save(name: &str, recording: Recording) -> Result<()> {
         sources: sources_of(&recording, &files::read)?,
         ..recording
     };
-    files::write(
-        &format!("book/recorded/{name}.json"),
-        &(serde_json::to_string_pretty(&stamped)? + "\n"),
-    )
+    let json = serde_json::to_string_pretty(&stamped)?;
+    files::write(&format!("book/recorded/{name}.json"), &with_numbers_in_rows(&json))
+}
+
+/// The bench has thousands of samples, which would take a line each.
+fn with_numbers_in_rows(json: &str) -> String {
+    let is_number = |line: &str| line.trim_matches([' ', ',']).parse::<f64>().is_ok();
+    let lines = Vec::from_iter(json.lines());
+    let row = |run: &[&str]| String::from_iter(run[1..].iter().map(|number| number.trim()));
+    let runs = lines.chunk_by(|a, b| is_number(a) && is_number(b));
+    runs.map(|run| format!("{}{}\n", run[0], row(run))).collect()
 }
 
 pub fn require_gpu() -> Result<Driver> {

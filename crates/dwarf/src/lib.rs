@@ -16,6 +16,8 @@ pub struct DebugInfo {
     pub types: Types,
     /// The name and the type of each parameter, under its kernel's name in the PTX.
     pub kernels: BTreeMap<String, Vec<(Option<String>, Id)>>,
+    /// The kernels that have parameters, and whose entries list none.
+    pub undescribed: Vec<String>,
 }
 
 /// The error says what is wrong with the PTX.
@@ -39,6 +41,11 @@ pub fn read(text: &str) -> Result<DebugInfo, String> {
                 children.iter().filter(|child| child.tag == gimli::DW_TAG_formal_parameter);
             info.kernels
                 .insert(symbol.clone(), parameters.map(|one| (one.name.clone(), one.of)).collect());
+        }
+    }
+    for kernel in module.functions.iter().filter(|one| !one.parameters.is_empty()) {
+        if info.kernels.get(kernel.name).is_some_and(Vec::is_empty) {
+            info.undescribed.push(kernel.name.into());
         }
     }
     Ok(info)
@@ -152,6 +159,9 @@ fn entry(node: &Node, children: &[&Node]) -> Option<Entry> {
             Entry::Qualified { is_const: false, of }
         }
         gimli::DW_TAG_pointer_type | gimli::DW_TAG_reference_type => Entry::Pointer(of),
+        gimli::DW_TAG_subroutine_type => {
+            Entry::Function(children.iter().map(|one| one.of).collect())
+        }
         gimli::DW_TAG_array_type => {
             let lens = children.iter().map(|dimension| dimension.len.unwrap_or(0));
             Entry::Array { of, len: lens.fold(1, usize::saturating_mul) }

@@ -5,22 +5,28 @@ use std::fmt::Write;
 
 use first_kernel_compilation::Error;
 use first_kernel_dwarf::DebugInfo;
+use first_kernel_ptx::names::launch_name;
 use first_kernel_types::Signatures;
+
+const PROBE: &str = "first_kernel_probe_";
 
 /// `debug_build` gives the PTX of the source with some text after it, if that compiles.
 pub fn ask(
     debug_build: impl Fn(&str) -> Result<Option<String>, Error>,
 ) -> Result<Signatures, Error> {
-    let read = |ptx: String| first_kernel_dwarf::read(&ptx).map_err(Error::damaged);
-    // Some code compiles only when it is optimised, such as `asm` that needs a folded constant.
-    let Some(mut info) = debug_build("")?.map(read).transpose()? else {
-        return Ok(Signatures::new());
+    let describe = |ending: &str| {
+        let read = |ptx: String| first_kernel_dwarf::read(&ptx).map_err(Error::damaged);
+        Ok::<_, Error>(debug_build(ending)?.map(read).transpose()?.map(with_probed_parameters))
     };
+    // Some code compiles only when it is optimised, such as `asm` that needs a folded constant.
+    let Some(mut info) = describe("")? else { return Ok(Signatures::new()) };
     let kernels = BTreeSet::from_iter(info.kernels.keys().cloned());
-    if let Some(uses) = uses_of_incomplete_structs(&info)
-        && let Some(ptx) = debug_build(&uses)?
-    {
-        info = read(ptx)?;
+    let probes = probes(&info);
+    if !probes.is_empty() {
+        info = describe(&probes)?.unwrap_or(info);
+    }
+    if let Some(uses) = uses_of_incomplete_structs(&info) {
+        info = describe(&(probes + &uses))?.unwrap_or(info);
     }
 
     let mut signatures = Signatures::new();
@@ -31,6 +37,25 @@ pub fn ask(
         signatures.insert(symbol, parameters.collect());
     }
     Ok(signatures)
+}
+
+/// NVRTC lists no parameters for a kernel that comes whole from a macro. A pointer to it has their types.
+fn probes(info: &DebugInfo) -> String {
+    let probe = |symbol: &String| {
+        let parameters = format!("decltype(&{}) p, bool* is_set", launch_name(symbol));
+        format!("\n\nextern \"C\" __global__ void {PROBE}{symbol}({parameters}) {{ *is_set = p; }}")
+    };
+    info.undescribed.iter().map(probe).collect()
+}
+
+fn with_probed_parameters(mut info: DebugInfo) -> DebugInfo {
+    for symbol in &info.undescribed {
+        let pointer = info.kernels.get(&format!("{PROBE}{symbol}")).and_then(|all| all.first());
+        if let Some(types) = pointer.and_then(|(_, id)| info.types.function_behind(*id)) {
+            info.kernels.insert(symbol.clone(), types.iter().map(|id| (None, *id)).collect());
+        }
+    }
+    info
 }
 
 /// NVRTC describes a struct only if some code looks inside one, so this is such code.

@@ -1,25 +1,6 @@
 //! Numbers and text as a profile prints them.
 
-pub fn commas(number: u64) -> String {
-    let digits = number.to_string();
-    let mut text = String::new();
-    for (index, digit) in digits.chars().enumerate() {
-        if index > 0 && (digits.len() - index).is_multiple_of(3) {
-            text.push(',');
-        }
-        text.push(digit);
-    }
-    text
-}
-
-pub fn counted(number: u64, noun: &str) -> String {
-    let ending = match number {
-        1 => "",
-        _ if noun.ends_with("ch") => "es",
-        _ => "s",
-    };
-    format!("{} {noun}{ending}", commas(number))
-}
+pub use first_kernel_words::{commas, counted};
 
 /// To three digits or so, without zeros at the end.
 pub fn rounded(number: f64) -> String {

@@ -97,7 +97,6 @@ pub enum Help {
 impl Help {
     pub fn words(&self, is_rust: bool, caller: Caller) -> String {
         let term = |cpp: &'static str, rust: &'static str| if is_rust { rust } else { cpp };
-        let by_language = |cpp, rust| term(cpp, rust).to_owned();
         let thread_index = term("`threadIdx`", "`thread_idx()`");
         let global_index =
             term("`blockIdx.x * blockDim.x + threadIdx.x`", "`global_idx().x`, or an `Output`");
@@ -125,98 +124,86 @@ impl Help {
             Caller::LaunchLine => "the third number in `<<< >>>`",
         };
 
-        match self {
+        let text: &str = match self {
             Self::Align => {
-                format!("an address must be a multiple of the size accessed: {vector_start}")
+                &format!("an address must be a multiple of the size accessed: {vector_start}")
             }
             Self::KeepAlive => {
                 "keep the buffer alive until the launch has been queued; a raw address does not \
                  hold it"
-                    .into()
             }
-            Self::ConstantIsReadOnly => by_language(
+            Self::ConstantIsReadOnly => term(
                 "only the host can change `__constant__` memory; declare it `__device__` to \
                  write to it",
                 "a `static` cannot change unless it is an atomic",
             ),
-            Self::DanglingLocal => {
-                "the function that owned this local variable has returned".into()
-            }
-            Self::WildSharedIndex => "the index into a shared array is far out of range".into(),
+            Self::DanglingLocal => "the function that owned this local variable has returned",
+            Self::WildSharedIndex => "the index into a shared array is far out of range",
             Self::NullPointer => {
                 "check that the arguments are in the kernel's order, and that no buffer is \
                  empty"
-                    .into()
             }
             Self::HostPointer => {
                 "a kernel cannot reach ordinary host memory: copy the data with `clone_htod` \
                  and pass the `CudaSlice`"
-                    .into()
             }
             Self::WildPointer => {
                 "the address is in no buffer: check that the arguments match the kernel's \
                  parameters"
-                    .into()
             }
             Self::LoadedIndex => {
                 "the address depends on a value that was read from memory: check that value, \
                  and how the index is made from it"
-                    .into()
             }
-            Self::IndexOverflow => format!(
+            Self::IndexOverflow => &format!(
                 "{int} that overflows 2,147,483,647 comes round to below zero, like this index: \
                  work it out in {wide_integer}"
             ),
-            Self::IndexFarBelowZero => {
-                "the index went far below zero: check how it is worked out".into()
-            }
+            Self::IndexFarBelowZero => "the index went far below zero: check how it is worked out",
             Self::IndexBelowZero => {
-                "the index went below zero: the first element has no neighbour before it".into()
+                "the index went below zero: the first element has no neighbour before it"
             }
-            Self::SizeDynamicShared => format!(
+            Self::SizeDynamicShared => &format!(
                 "an `extern __shared__` array gets its size, in bytes, from the launch: \
                  {shared_bytes}"
             ),
-            Self::IndexPastDynamicShared => format!(
+            Self::IndexPastDynamicShared => &format!(
                 "check the index against the array's size, which is in bytes: {shared_bytes}"
             ),
-            Self::SizeSharedForBlock => format!(
+            Self::SizeSharedForBlock => &format!(
                 "size the array for the largest block, and index it with {thread_index}, not \
                  the global index"
             ),
-            Self::IndexPastArray => "check the index against the array's declared length".into(),
-            Self::GuardEveryAxis => format!("guard every axis: {guard_2d}"),
+            Self::IndexPastArray => "check the index against the array's declared length",
+            Self::GuardEveryAxis => &format!("guard every axis: {guard_2d}"),
             Self::CheckIndexAndLength => {
                 "check how the index is worked out, and that the buffer has the length that the \
                  kernel expects"
-                    .into()
             }
-            Self::GuardSpareThreads => format!(
+            Self::GuardSpareThreads => &format!(
                 "a launch has spare threads, so guard the access: {guard}, with `<` and not \
                  `<=`"
             ),
             Self::GuardDerivedIndex => {
                 "this is no spare thread, so check how the index is worked out. If it is meant, \
                  guard it too: `i + 1` or `2 * i` can pass the end before `i` does"
-                    .into()
             }
             Self::UncheckedIndex => {
                 "nothing checked this index against the buffer: use `[]` in place of a raw \
                  pointer or `get_unchecked`, and see that the launch passes the buffer's true \
                  length"
-                    .into()
             }
-            Self::RowIndexPastGuard(line) => format!(
+            Self::RowIndexPastGuard(line) => &format!(
                 "{}, so check the index, which for a row and a column is `y * width + x`, and \
                  that the sizes are the buffer's",
                 passes_guard(*line)
             ),
-            Self::LooseGuard(line) => format!(
+            Self::LooseGuard(line) => &format!(
                 "{}: it must let through only `i < n`, not `i <= n`, and `n` must be no more \
                  than the buffer's length",
                 passes_guard(*line)
             ),
-            Self::DerivedIndexPastGuard(line) => format!(
+            Self::DerivedIndexPastGuard(line) => &format!(
                 "{}, so check that the guard covers the whole index: `i + 1` or `2 * i` can \
                  pass the end before `i` does",
                 passes_guard(*line)
@@ -224,177 +211,162 @@ impl Help {
             Self::EndTheLoop => {
                 "check that the loop's variable moves towards its end, and that no block waits \
                  for a later one"
-                    .into()
             }
-            Self::SameBarrier => format!(
+            Self::SameBarrier => &format!(
                 "every thread of a block must reach the same {barrier}, and {same_warp_call}: \
                  move it out of the branch"
             ),
             Self::MaskNamesEveryLane => {
                 "the mask names every lane that makes the call; for a whole warp it is \
                  `0xffffffff`"
-                    .into()
             }
             Self::EndTheRecursion => {
                 "check that the recursion ends; a GPU thread's stack is only 1 KiB unless its \
                  limit is raised"
-                    .into()
             }
-            Self::FunctionPointer => by_language(
+            Self::FunctionPointer => term(
                 "a function pointer must be taken in device code, from a `__device__` function",
                 "a function pointer must be taken in device code",
             ),
             Self::NotSimulated => {
                 "this is a limit of the simulator, not a mistake in the kernel: run it on a GPU"
-                    .into()
             }
-            Self::OwnElement => format!("give each thread an element of its own: {global_index}"),
-            Self::OwnElementsInLoop => format!(
+            Self::OwnElement => &format!("give each thread an element of its own: {global_index}"),
+            Self::OwnElementsInLoop => &format!(
                 "give each thread elements of its own: start at the thread's global index, and \
                  in a loop step by {grid_threads}"
             ),
             Self::OwnElementAndGuard => {
                 "give each thread an element of its own, and guard every axis: a thread past \
                  the end of a row lands in the next"
-                    .into()
             }
-            Self::TestAndChange => format!(
+            Self::TestAndChange => &format!(
                 "this works if a stale value only makes a thread repeat another's work. If only \
                  one thread may act, test and change in one step with {compare_and_swap}"
             ),
             Self::SameValueFromLoadedIndex => {
                 "the index comes from memory: if several threads are meant to reach one \
                  element, nothing has to change"
-                    .into()
             }
             Self::SameValueFromThreadIndex => {
                 "if each thread is meant to have an element of its own, check how the index is \
                  worked out"
-                    .into()
             }
             Self::OneThreadStores => {
-                format!("one thread could do the storing, as in {first_thread}")
+                &format!("one thread could do the storing, as in {first_thread}")
             }
             Self::BarrierBeforeReuse => {
-                format!("put {barrier} before the library's shared storage is used again")
+                &format!("put {barrier} before the library's shared storage is used again")
             }
-            Self::FenceTheLock => by_language(
+            Self::FenceTheLock => term(
                 "a lock orders ordinary accesses only with `__threadfence()`: call it after \
                  taking the lock, and before releasing it",
                 "a lock orders ordinary accesses only with `Acquire` where it is taken, and \
                  `Release` where it is released",
             ),
-            Self::VolatileIsNotAtomic => format!(
+            Self::VolatileIsNotAtomic => &format!(
                 "`volatile` does not make an update one step: use an atomic, such as \
                  {atomic_add}"
             ),
             Self::OwnElementByRow => {
                 "give each thread an element of its own, as `y * width + x` does; threads that \
                  are meant to update one value need an atomic"
-                    .into()
             }
-            Self::AtomicTestAndStore => format!(
+            Self::AtomicTestAndStore => &format!(
                 "another thread can come between the test and the store: make them one step, \
                  with {atomic_extremes} or {compare_and_swap}"
             ),
             Self::SameLoadedIndex => {
                 "the index comes from memory, and two threads have read the same one: if that \
                  is meant, combine their values with an atomic"
-                    .into()
             }
             Self::NoBarrierSpansBlocks => {
                 "no barrier spans two blocks: write to a second buffer, use atomics, or split \
                  the work into two launches"
-                    .into()
             }
-            Self::SeparateFromAtomics => format!(
+            Self::SeparateFromAtomics => &format!(
                 "do the ordinary access in a launch of its own, or from the host: {barrier} \
                  orders only the threads of one block"
             ),
-            Self::SecondBuffer => format!(
+            Self::SecondBuffer => &format!(
                 "write to a second buffer; {barrier} between the two is enough only if no other \
                  block uses these elements"
             ),
-            Self::BarrierAfterEachPass => format!(
+            Self::BarrierAfterEachPass => &format!(
                 "put {barrier} after each pass over this line{}; if the race is within one \
                  pass, read into a variable, wait, and then write",
-                by_language(" (in one warp, `__syncwarp()`)", "")
+                term(" (in one warp, `__syncwarp()`)", "")
             ),
-            Self::BarrierWithinWarp => format!(
+            Self::BarrierWithinWarp => &format!(
                 "put {barrier} between the two; even within a warp, threads {}",
-                by_language("need `__syncwarp()` to keep in step", "do not keep in step")
+                term("need `__syncwarp()` to keep in step", "do not keep in step")
             ),
-            Self::BarrierBetween => format!("put {barrier} between the two accesses"),
-            Self::OwnElementsOrAtomic => format!(
+            Self::BarrierBetween => &format!("put {barrier} between the two accesses"),
+            Self::OwnElementsOrAtomic => &format!(
                 "if each element is meant for one thread, start at the thread's global index, \
                  and in a loop step by {grid_threads}; threads that are meant to update one \
                  value need an atomic"
             ),
-            Self::OwnElementOrAtomic => format!(
+            Self::OwnElementOrAtomic => &format!(
                 "if each element is meant for one thread, index it by {global_index}; threads \
                  that are meant to update one value need an atomic"
             ),
             Self::UseAtomic => {
-                format!("threads that update one value need an atomic, such as {atomic_add}")
+                &format!("threads that update one value need an atomic, such as {atomic_add}")
             }
-            Self::SetTheVariable => by_language(
+            Self::SetTheVariable => term(
                 "C++ does not start a variable at zero: set it where it is declared, as in \
                  `float sum = 0.0f;`",
                 "write to a `MaybeUninit` before you read it",
             ),
-            Self::KeepSpareLanes => format!(
+            Self::KeepSpareLanes => &format!(
                 "keep spare threads in the shuffle, with a value that changes nothing: \
                  {element_or_zero}"
             ),
-            Self::WholeWarps => format!(
+            Self::WholeWarps => &format!(
                 "give the block a multiple of 32 threads and let {} make the call, or ignore \
                  what comes from other lanes",
-                by_language("every lane of the mask", "every lane")
+                term("every lane of the mask", "every lane")
             ),
             Self::TestTheDivisor => {
-                "a GPU does not stop, and gives a meaningless number: test the divisor first".into()
+                "a GPU does not stop, and gives a meaningless number: test the divisor first"
             }
             Self::FindTheNan => {
                 "look for 0 / 0, for an infinity from an overflow, and for the root or \
                  logarithm of a number below zero"
-                    .into()
             }
             Self::LoadBeforeReturning => {
                 "a thread that returns early does not load its part: let every thread write its \
                  element, 0 if it has no data, and guard only the accesses to global memory"
-                    .into()
             }
-            Self::SharedPartlyWritten => format!(
+            Self::SharedPartlyWritten => &format!(
                 "other elements of the array are written, but not this one: guard the read, or \
                  give every element a value before the {barrier}"
             ),
-            Self::SharedNeverWritten => format!(
+            Self::SharedNeverWritten => &format!(
                 "shared memory starts with leftovers: write each element, then {barrier}, then \
                  read"
             ),
-            Self::LocalNeverWritten => format!(
+            Self::LocalNeverWritten => &format!(
                 "a local array starts with leftovers: set each element before you read it{}",
-                by_language(", or clear it with `= {}` where it is declared", "")
+                term(", or clear it with `= {}` where it is declared", "")
             ),
             Self::BufferNeverWritten => match caller {
                 Caller::Program => {
                     "`alloc` leaves memory as it was: copy to the buffer first, or make it with \
                  `alloc_zeros`"
-                        .into()
                 }
                 Caller::LaunchLine => {
                     "an `output` starts with no values: if the kernel reads it first, make it with \
                  `zeros` or `random`"
-                        .into()
                 }
             },
             Self::BufferPartlyWritten => {
                 "other parts of the buffer are written, so check the index, such as the \
                  distance between rows, and that the upload or the earlier launch covered this \
                  element"
-                    .into()
             }
-            Self::PrintBeforeAssert => by_language(
+            Self::PrintBeforeAssert => term(
                 "the launch stops after this block; `printf` the values before the `assert` to \
                  see why",
                 "the launch stops after this block; show the values with `print_line!` to see \
@@ -403,36 +375,33 @@ impl Help {
             Self::Trap => {
                 "the compiler also puts a trap where it proves that behaviour is undefined, as \
                  with an unset pointer"
-                    .into()
             }
-            Self::BarrierOutOfBranch => format!(
+            Self::BarrierOutOfBranch => &format!(
                 "this works only because those threads then end. Move {barrier} out of the \
                  branch, so that every thread reaches it"
             ),
             Self::UnsignedBelowZero => {
                 "the index went below zero, and came round to the top of a `usize`: test before \
                  you subtract"
-                    .into()
             }
             Self::CheckedIndex => {
                 "check how the index is worked out, and that a spare thread cannot reach this \
                  line"
-                    .into()
             }
-            Self::OneDynamicArray { first, second } => format!(
+            Self::OneDynamicArray { first, second } => &format!(
                 "a kernel has one such array, under any number of names. For two, declare one \
                  and point into it: `{second} = {first} + count`"
             ),
             Self::UnknownFormat => {
                 "cast the value to `long long` or `unsigned long long`, and print it with \
                  `%lld` or `%llu`"
-                    .into()
             }
-            Self::MissingFormatArgument => "give each `%` an argument of its type, in order".into(),
+            Self::MissingFormatArgument => "give each `%` an argument of its type, in order",
             Self::OtherFormat(formats) => {
-                format!("use {formats}: a wrong size also spoils the arguments after it")
+                &format!("use {formats}: a wrong size also spoils the arguments after it")
             }
-        }
+        };
+        text.into()
     }
 }
 

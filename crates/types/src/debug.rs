@@ -40,6 +40,8 @@ pub enum Entry {
         bytes: usize,
         members: Vec<(usize, Id)>,
     },
+    /// With its parameters.
+    Function(Vec<Id>),
     /// A struct that the compiler has not laid out.
     Incomplete {
         name: String,
@@ -75,6 +77,14 @@ impl Types {
         let (_, _, end) = self.behind_pointers(id);
         match self.chain(end).last()? {
             Entry::Incomplete { name } if self.layout(end).is_none() => Some(name),
+            _ => None,
+        }
+    }
+
+    /// The parameters of the function that a pointer points to.
+    pub fn function_behind(&self, id: Id) -> Option<&[Id]> {
+        match self.chain(id).last()? {
+            Entry::Function(parameters) => Some(parameters),
             _ => None,
         }
     }
@@ -159,7 +169,7 @@ impl Types {
             Entry::Pointer(_) => Some(size_of::<u64>()),
             Entry::Array { of, len } => Some(self.bytes(of, depth + 1)?.saturating_mul(len)),
             Entry::Struct { bytes, .. } | Entry::Opaque { bytes, .. } => Some(bytes),
-            Entry::Number { .. } | Entry::Incomplete { .. } => None,
+            Entry::Number { .. } | Entry::Function(_) | Entry::Incomplete { .. } => None,
         }
     }
 
@@ -191,7 +201,7 @@ impl Types {
             }
             Some(Entry::Pointer(_)) => Err(Obstacle::Pointer),
             Some(Entry::Opaque { obstacle, .. }) => Err(*obstacle),
-            Some(Entry::Number { .. } | Entry::Incomplete { .. }) | None => {
+            Some(Entry::Number { .. } | Entry::Function(_) | Entry::Incomplete { .. }) | None => {
                 Err(Obstacle::NoNumbers)
             }
         }
@@ -214,7 +224,9 @@ impl Entry {
             | Self::Struct { name, .. }
             | Self::Incomplete { name }
             | Self::Opaque { name, .. } => Some(name),
-            Self::Qualified { .. } | Self::Pointer(_) | Self::Array { .. } => None,
+            Self::Qualified { .. } | Self::Pointer(_) | Self::Array { .. } | Self::Function(_) => {
+                None
+            }
         }
     }
 }

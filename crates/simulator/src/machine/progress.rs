@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use crate::job::Job;
 use crate::names;
-use crate::report::grouped;
+use first_kernel_words::commas;
 
 const SILENCE: Duration = Duration::from_secs(1);
 const INTERVAL: Duration = Duration::from_millis(250);
@@ -43,9 +43,9 @@ impl Progress {
         let line = format!(
             "simulating `{}`: block {} of {}, {} million instructions",
             self.kernel,
-            grouped(u64::from(block) + 1),
-            grouped(self.blocks),
-            grouped(spent / 1_000_000)
+            commas(u64::from(block) + 1),
+            commas(self.blocks),
+            commas(spent / 1_000_000)
         );
         self.shown = line.len();
         let _ = write!(std::io::stderr(), "\r{line}");

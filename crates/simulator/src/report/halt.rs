@@ -1,8 +1,9 @@
 //! The words for a launch that could not finish.
 
-use super::{Finding, FindingKind, Reporter, counted, grouped};
+use super::{Finding, FindingKind, Reporter, counted};
 use crate::checks::{Halt, Position};
 use crate::help::Help;
+use first_kernel_words::commas;
 
 const MAX_SITES: usize = 4;
 
@@ -20,7 +21,7 @@ impl Reporter<'_> {
             ),
             Halt::StillRunning(positions) => (
                 FindingKind::EndlessLoop,
-                format!("still running after {} instructions", grouped(self.job.launch.budget)),
+                format!("still running after {} instructions", commas(self.job.launch.budget)),
                 &positions[..1],
                 "is still running here".into(),
                 Help::EndTheLoop,

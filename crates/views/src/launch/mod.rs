@@ -6,9 +6,9 @@ mod steps;
 
 use first_kernel_sim::{Launch, Outcome, Target};
 
-use crate::numbers::{commas, counted, listed};
 use crate::touches::{Touches, Window, around, elements_in};
 use crate::view::View;
+use first_kernel_words::{commas, counted, listed};
 pub use map::{ThreadMap, thread_map};
 pub use steps::{Step, steps};
 

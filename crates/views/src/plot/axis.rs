@@ -1,6 +1,6 @@
 //! Where an axis puts its values and its ticks.
 
-use crate::numbers::rounded;
+use first_kernel_words::rounded;
 
 /// An axis of a line plot.
 #[derive(Clone, Copy, Debug)]

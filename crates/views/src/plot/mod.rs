@@ -6,8 +6,8 @@ mod axis;
 
 pub use axis::Axis;
 
-use crate::numbers::rounded;
 use crate::svg::{Align, Point, Svg};
+use first_kernel_words::rounded;
 
 /// Mid tones, visible on white and on black. Markers differ too, so colour is never the only cue.
 const COLOURS: [&str; 6] = ["#2B8CBE", "#D97706", "#2E9E6B", "#B062C8", "#D64F5C", "#808890"];

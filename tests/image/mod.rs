@@ -2,12 +2,10 @@
 
 use std::fs;
 use std::io::Cursor;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use assert_cmd::Command;
-use common::{ROOT, example, expect};
+use common::{Folder, ROOT, expect};
 use png::{BitDepth, ColorType};
-use tempfile::{TempDir, tempdir};
 
 /// Odd, so that rows of packed pixels end in the middle of a byte.
 const WIDTH: usize = 19;
@@ -72,39 +70,18 @@ impl Kind {
         (0..WIDTH * HEIGHT).flat_map(|i| self.at(i % WIDTH, i / WIDTH).1).collect()
     }
 
-    /// The `png` crate cannot interlace, so this lays out the rows itself.
-    fn encode(&self, interlaced: bool) -> Vec<u8> {
-        // Each pass's first column and row, and its steps across and down.
-        const ADAM7: [[usize; 4]; 7] = [
-            [0, 0, 8, 8],
-            [4, 0, 8, 8],
-            [0, 4, 4, 8],
-            [2, 0, 4, 4],
-            [0, 2, 2, 4],
-            [1, 0, 2, 2],
-            [0, 1, 1, 2],
-        ];
-        let passes: &[_] = if interlaced { &ADAM7 } else { &[[0, 0, 1, 1]] };
+    fn encode(&self) -> Vec<u8> {
         let mut rows = Vec::new();
-        for &[left, top, across, down] in passes {
-            for y in (top..HEIGHT).step_by(down) {
-                let samples = (left..WIDTH).step_by(across).flat_map(|x| &self.at(x, y).0);
-                let bits: Vec<u8> = samples
-                    .flat_map(|sample| {
-                        (0..self.depth).rev().map(move |bit| (sample >> bit) as u8 & 1)
-                    })
-                    .collect();
-                rows.push(0); // no filter
-                rows.extend(
-                    bits.chunks(8)
-                        .map(|bits| (0..).zip(bits).map(|(at, bit)| bit << (7 - at)).sum::<u8>()),
-                );
-            }
+        for y in 0..HEIGHT {
+            let samples = (0..WIDTH).flat_map(|x| &self.at(x, y).0);
+            let bits_of = |&sample| (0..self.depth).rev().map(move |bit| (sample >> bit) as u8 & 1);
+            let pack = |bits: &[u8]| (0..).zip(bits).map(|(at, bit)| bit << (7 - at)).sum::<u8>();
+            rows.extend(Vec::from_iter(samples.flat_map(bits_of)).chunks(8).map(pack));
         }
         let mut info = png::Info::with_size(WIDTH as u32, HEIGHT as u32);
         info.color_type = self.colour;
         info.bit_depth = BitDepth::from_u8(self.depth).unwrap();
-        info.interlaced = interlaced;
+
         let palette = &PALETTE[..self.colours.len()];
         info.palette = (self.colour == ColorType::Indexed).then(|| palette.concat().into());
         info.trns = (!self.transparency.is_empty()).then(|| self.transparency.into());
@@ -112,32 +89,26 @@ impl Kind {
     }
 }
 
-/// A PNG whose data is `rows`, in one uncompressed zlib block.
+/// With no rows, its data is an empty zlib stream.
 fn file_of(info: png::Info, rows: &[u8]) -> Vec<u8> {
-    let len = u16::try_from(rows.len()).unwrap();
-    let (low, high) = rows.iter().fold((1, 0), |(low, high), &byte| {
-        let low = (low + u32::from(byte)) % 65_521;
-        (low, (high + low) % 65_521)
-    });
-    let checksum = (high << 16 | low).to_be_bytes();
-    let zlib = [&[0x78, 1, 1][..], &len.to_le_bytes(), &(!len).to_le_bytes(), rows, &checksum];
     let mut file = Vec::new();
     let mut writer = png::Encoder::with_info(&mut file, info).unwrap().write_header().unwrap();
-    writer.write_chunk(png::chunk::IDAT, &zlib.concat()).unwrap();
+    match rows {
+        [] => writer.write_chunk(png::chunk::IDAT, b"\x78\x9c\x03\0\0\0\0\x01").unwrap(),
+        _ => writer.write_image_data(rows).unwrap(),
+    }
     drop(writer);
     file
 }
 
 fn plain_png(rgb: &[u8]) -> Vec<u8> {
-    let mut file = Vec::new();
-    let mut encoder = png::Encoder::new(&mut file, WIDTH as u32, HEIGHT as u32);
-    encoder.set_color(ColorType::Rgb);
-    encoder.write_header().unwrap().write_image_data(rgb).unwrap();
-    file
+    let mut info = png::Info::with_size(WIDTH as u32, HEIGHT as u32);
+    info.color_type = ColorType::Rgb;
+    file_of(info, rgb)
 }
 
 fn any_png() -> Vec<u8> {
-    kinds()[0].encode(false)
+    kinds()[0].encode()
 }
 
 /// The size and the samples.
@@ -148,55 +119,30 @@ fn pixels(path: &Path) -> ((u32, u32), Vec<u8>) {
     (reader.info().size(), samples)
 }
 
-/// An empty folder to run the example in.
-struct Folder(TempDir);
+fn result(folder: &Folder, args: &[&str]) -> ((u32, u32), Vec<u8>) {
+    expect(&mut folder.run("image", args), true, &["match the CPU"]);
+    pixels(&folder.path("image.png"))
+}
 
-impl Folder {
-    fn new() -> Self {
-        Self(tempdir().unwrap())
-    }
+fn result_for(file: &[u8], stage: &str) -> Vec<u8> {
+    result(&Folder::with("my photo.png", file), &["--input", "my photo.png", "--show", stage]).1
+}
 
-    fn path(&self, name: &str) -> PathBuf {
-        self.0.path().join(name)
-    }
-
-    fn image(&self, args: &[&str]) -> Command {
-        let mut command = example("image");
-        command.current_dir(&self.0).args(args);
-        command
-    }
-
-    fn result(&self, args: &[&str]) -> ((u32, u32), Vec<u8>) {
-        expect(&mut self.image(args), true, &["match the CPU"]);
-        let result = pixels(&self.path("image.png"));
-        fs::remove_file(self.path("image.png")).unwrap();
-        result
-    }
-
-    fn result_for(&self, file: &[u8], stage: &str) -> Vec<u8> {
-        fs::write(self.path("my photo.png"), file).unwrap();
-        self.result(&["--input", "my photo.png", "--show", stage]).1
-    }
-
-    #[track_caller]
-    fn refuses(&self, args: &[&str], phrases: &[&str]) {
-        expect(&mut self.image(args), false, phrases);
-        assert!(!self.path("image.png").exists());
-    }
+#[track_caller]
+fn refuses(folder: &Folder, args: &[&str], phrases: &[&str]) {
+    expect(&mut folder.run("image", args), false, phrases);
+    assert!(!folder.path("image.png").exists());
 }
 
 #[test]
 fn every_kind_of_png_gives_the_same_result_as_plain_rgb() {
-    let folder = Folder::new();
-    for kind in kinds() {
-        let rgb = kind.as_plain_rgb();
-        let edges = folder.result_for(&plain_png(&rgb), "edges");
-        for interlaced in [false, true] {
-            let file = kind.encode(interlaced);
-            let case = (kind.colour, kind.depth, kind.transparency, interlaced);
-            assert_eq!(folder.result_for(&file, "original"), rgb, "{case:?}");
-            assert_eq!(folder.result_for(&file, "edges"), edges, "{case:?}");
-        }
+    let mut cases = Vec::from_iter(kinds().iter().map(|kind| (kind.encode(), kind.as_plain_rgb())));
+    // The `png` crate cannot write one of these. Its samples count up, and wrap.
+    let counting = (0..3 * WIDTH * HEIGHT).map(|sample| sample as u8).collect();
+    cases.push((include_bytes!("interlaced.png").into(), counting));
+    for (index, (file, rgb)) in cases.iter().enumerate() {
+        assert_eq!(result_for(file, "original"), *rgb, "case {index}");
+        assert_eq!(result_for(file, "edges"), result_for(&plain_png(rgb), "edges"), "case {index}");
     }
 }
 
@@ -207,7 +153,7 @@ fn the_book_shows_todays_pictures() {
         let figure = format!("figures/dimensions-{stage}.png");
         assert!(chapter.contains(&figure), "the chapter does not show {figure}");
         assert!(
-            Folder::new().result(&["--show", stage])
+            result(&Folder::default(), &["--show", stage])
                 == pixels(&Path::new(ROOT).join("book").join(&figure)),
             "run `cargo run --example image -- --show {stage} --output book/{figure}`"
         );
@@ -216,10 +162,10 @@ fn the_book_shows_todays_pictures() {
 
 #[test]
 fn the_blocks_shape_does_not_change_the_picture() {
-    let folder = Folder::new();
-    let usual = folder.result(&["--size", "67"]);
+    let folder = Folder::default();
+    let usual = result(&folder, &["--size", "67"]);
     for block in ["1x1", "32x8", "8X32", "7x5", "32x32", "1024x1", "1x1024"] {
-        assert!(folder.result(&["--size", "67", "--block", block]) == usual, "{block}");
+        assert!(result(&folder, &["--size", "67", "--block", block]) == usual, "{block}");
     }
 }
 
@@ -242,41 +188,36 @@ fn a_bad_file_is_named_with_the_reason() {
         (&claiming(1, 1_000_001), "1,000,000 on a side"),
         (&claiming(i32::MAX as u32, i32::MAX as u32), "too large"),
     ];
-    let folder = Folder::new();
-    folder.refuses(&["--input", "in.png"], &["cannot read in.png"]);
+    let folder = Folder::default();
+    refuses(&folder, &["--input", "in.png"], &["cannot read in.png"]);
     for (file, reason) in cases {
         fs::write(folder.path("in.png"), file).unwrap();
-        folder.refuses(&["--input", "in.png"], &["cannot read in.png", reason]);
+        refuses(&folder, &["--input", "in.png"], &["cannot read in.png", reason]);
     }
 }
 
 #[test]
 fn bad_flags_are_refused() {
-    let folder = Folder::new();
-    folder.refuses(&["--block", "256"], &["such as 16x16"]);
-    folder.refuses(&["--block", "0x16"], &["at least 1"]);
-    folder.refuses(&["--block", "64x64"], &["4,096 threads", "at most 1,024"]);
-    folder.refuses(&["--size", "2e6"], &["too large"]);
-    folder.refuses(&["--size", "9", "--input", "in.png"], &["cannot be used with"]);
-    folder.refuses(&["--size", "9", "--output", "gone/out.png"], &["cannot write gone/out.png"]);
+    let folder = Folder::default();
+    refuses(&folder, &["--block", "256"], &["such as 16x16"]);
+    refuses(&folder, &["--block", "0x16"], &["at least 1"]);
+    refuses(&folder, &["--block", "64x64"], &["4,096 threads", "at most 1,024"]);
+    refuses(&folder, &["--size", "2e6"], &["too large"]);
+    refuses(&folder, &["--size", "9", "--input", "in.png"], &["cannot be used with"]);
+    refuses(&folder, &["--size", "9", "--output", "gone/out.png"], &["cannot write gone/out.png"]);
 
-    let tall = fs::File::create(folder.path("tall.png")).unwrap();
-    png::Encoder::new(tall, 1, 65_536)
-        .write_header()
-        .unwrap()
-        .write_image_data(&[0; 65_536])
-        .unwrap();
-    folder.refuses(&["--input", "tall.png", "--block", "32x1"], &["at most 65,535 blocks high"]);
+    folder.write("tall.png", file_of(png::Info::with_size(1, 65_536), &[0; 65_536]));
+    refuses(&folder, &["--input", "tall.png", "--block", "32x1"], &["at most 65,535 blocks high"]);
 }
 
 #[test]
 fn the_input_is_never_overwritten() {
-    let folder = Folder::new();
+    let folder = Folder::default();
     let input = folder.path("image.png");
     fs::write(&input, any_png()).unwrap();
     let check = |output: &[&str]| {
         expect(
-            folder.image(&["--input", "image.png"]).args(output),
+            folder.run("image", &["--input", "image.png"]).args(output),
             false,
             &["overwrite the input"],
         );
@@ -296,32 +237,24 @@ fn the_input_is_never_overwritten() {
 
 #[test]
 fn a_guard_on_one_axis_is_reported_unless_the_other_fits() {
-    let folder = Folder::new();
+    let folder = Folder::default();
     let simulated = |args| {
-        let mut command = folder.image(args);
+        let mut command = folder.run("image", args);
         command.env("FIRST_KERNEL_DEVICE", "sim");
         command
     };
     expect(&mut simulated(&["--guard", "x"]), false, &["out-of-bounds", "`guard_x_only`"]);
     expect(&mut simulated(&["--guard", "y"]), false, &["race", "`guard_y_only`"]);
-    folder.result(&["--guard", "x", "--block", "256x1"]);
-    folder.result(&["--guard", "y", "--size", "640"]);
+    result(&folder, &["--guard", "x", "--block", "256x1"]);
+    result(&folder, &["--guard", "y", "--size", "640"]);
 }
 
 #[test]
 fn a_png_is_not_written_under_another_formats_name() {
-    let folder = tempdir().unwrap();
-    let write = |name, succeeds, phrases: &[&str]| {
-        let mut image = example("image");
-        expect(
-            image.current_dir(&folder).args(["--size", "8", "--output", name]),
-            succeeds,
-            phrases,
-        );
-        assert_eq!(folder.path().join(name).exists(), succeeds, "{name}");
-    };
-    write("x.jpg", false, &["writes only PNG", "x.png"]);
-    write("x.GIF", false, &["writes only PNG"]);
-    write("x.PNG", true, &[]);
-    write("no ending", true, &[]);
+    let folder = Folder::default();
+    for (name, is_png) in [("x.jpg", false), ("x.GIF", false), ("x.PNG", true), ("bare", true)] {
+        let phrases: &[_] = if is_png { &[] } else { &["writes only PNG", "x.png"] };
+        expect(&mut folder.run("image", &["--size", "8", "--output", name]), is_png, phrases);
+        assert_eq!(folder.path(name).exists(), is_png, "{name}");
+    }
 }

@@ -1,4 +1,4 @@
-//! Numbers as the book writes them.
+//! Numbers and text as the book and its tools print them.
 
 use std::ops::Range;
 
@@ -17,7 +17,8 @@ pub fn commas(number: impl ToString) -> String {
 /// Writes `1 block` or `3,907 blocks`.
 pub fn counted(number: impl ToString, noun: &str) -> String {
     let number = commas(number);
-    format!("{number} {noun}{}", if number == "1" { "" } else { "s" })
+    let plural = if noun.ends_with("ch") { "es" } else { "s" };
+    format!("{number} {noun}{}", if number == "1" { "" } else { plural })
 }
 
 /// Writes runs of numbers as `0 to 3, 10 and 11`. After the first few it says how many more there are.
