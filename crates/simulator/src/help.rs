@@ -64,6 +64,12 @@ pub enum Help {
     OwnElementsOrAtomic,
     OwnElementOrAtomic,
     UseAtomic,
+    /// With the axis that is missing.
+    UseBlockIndex(char),
+    OneWinner,
+    WiderScope,
+    OneAtomicUpdate,
+    TestTheResult,
 
     // Undefined values
     SetTheVariable,
@@ -77,6 +83,7 @@ pub enum Help {
     LocalNeverWritten,
     BufferNeverWritten,
     BufferPartlyWritten,
+    FillTheConstant,
 
     // Assertions, barriers and printing
     PrintBeforeAssert,
@@ -314,6 +321,38 @@ impl Help {
             Self::UseAtomic => {
                 &format!("threads that update one value need an atomic, such as {atomic_add}")
             }
+            Self::UseBlockIndex(axis) if is_rust => {
+                &format!("the index does not use `block_idx().{axis}`. Use `global_idx().{axis}`")
+            }
+            Self::UseBlockIndex(axis) => &format!(
+                "the index does not use `blockIdx.{axis}`. Use \
+                 `blockIdx.{axis} * blockDim.{axis} + threadIdx.{axis}`"
+            ),
+            Self::OneWinner => &format!(
+                "each of them finds the old value, and acts on it. Test and set in one step, with \
+                 {compare_and_swap}"
+            ),
+            Self::WiderScope => {
+                "a block-scoped atomic is atomic only among the threads of one block. Use the \
+                 ordinary form, such as `atomicAdd` for `atomicAdd_block`"
+            }
+            Self::OneAtomicUpdate => {
+                "a load and then a store are two steps, so an update between them is lost. Use one \
+                 step, such as `fetch_add`"
+            }
+            Self::TestTheResult => {
+                "other threads add between the test and the addition. Add first, and test the value \
+                 that the atomic returns"
+            }
+            Self::FillTheConstant => match caller {
+                Caller::Program => {
+                    "copy its values to it before the launch, or give them in its declaration"
+                }
+                Caller::LaunchLine => {
+                    "host code does not run here. Give the values in its declaration, as in \
+                     `= {1, 2, 3}`"
+                }
+            },
             Self::SetTheVariable => term(
                 "C++ does not start a variable at zero: set it where it is declared, as in \
                  `float sum = 0.0f;`",

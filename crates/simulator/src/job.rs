@@ -59,6 +59,13 @@ impl Job<'_> {
         all.filter(|base| !written.contains(base) && !is_variable(base)).collect()
     }
 
+    /// The `__constant__` variables that have no value from the source, and none from the host.
+    pub fn unfilled_constants(&self, memory: &Memory) -> Vec<u64> {
+        let globals = self.instance.program.globals.iter().zip(&self.instance.variables);
+        let unset = globals.filter(|(global, _)| global.needs_filling).map(|(_, &base)| base);
+        unset.filter(|&base| memory.get(base).is_some_and(|buffer| buffer.version == 0)).collect()
+    }
+
     /// The part of its buffer that each pointer argument may use, if one of them is a view.
     pub fn views(&self, memory: &Memory) -> Vec<View> {
         let view = |argument: usize| {

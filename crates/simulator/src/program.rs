@@ -51,6 +51,12 @@ impl Program {
         self.functions.iter().find(holds).expect("every instruction is in a function")
     }
 
+    /// A function's instructions, each with its index.
+    pub fn code_of(&self, function: &Function) -> impl Iterator<Item = (Pc, &Instruction)> {
+        let start = function.entry.unwrap_or_default();
+        (start..).zip(&self.code[start as usize..function.end as usize])
+    }
+
     /// The source of an instruction's line, or nothing.
     pub fn line_at(&self, pc: Pc) -> &str {
         let place = self.code[pc as usize].place;
@@ -91,6 +97,9 @@ pub struct Function {
     pub uses_functions: Vec<usize>,
     pub uses_shared: Vec<usize>,
     pub calls_through_pointer: bool,
+    /// It has a loop that a volatile or atomic value ends.
+    pub polls: bool,
+    pub has_fence: bool,
 }
 
 impl Function {
@@ -112,6 +121,8 @@ pub enum Constant {
 pub struct Global {
     pub name: String,
     pub is_constant: bool,
+    /// It is constant, and its declaration gives it no value.
+    pub needs_filling: bool,
     pub bytes: usize,
     pub initial: Vec<Initial>,
 }
@@ -236,6 +247,8 @@ pub enum Special {
     Local(usize),
     /// The address of one of [`Function::local_arrays`].
     LocalArray(usize),
+    /// The address of the `extern __shared__` array, by its second or a later name.
+    Alias(usize),
 }
 
 pub struct MemoryOp {
@@ -246,8 +259,10 @@ pub struct MemoryOp {
     pub base: Input,
     pub offset: i64,
     pub ty: Type,
-    /// It is a load whose value is only ever compared.
+    /// It is a load whose value is only ever compared, or an atomic whose result is compared.
     pub is_test: bool,
+    /// It is atomic only among the threads of a block.
+    pub is_block_scoped: bool,
 }
 
 pub enum Action {
@@ -288,6 +303,10 @@ impl Action {
             Self::Atomic { to, .. } => (&[][..], Some(*to)),
         };
         loaded.iter().flatten().copied().chain(old)
+    }
+
+    pub fn update(&self) -> Option<Update> {
+        if let Self::Atomic { kind, .. } = self { Some(*kind) } else { None }
     }
 
     /// The values that it takes to memory.

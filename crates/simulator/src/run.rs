@@ -18,12 +18,7 @@ pub struct Finished {
 
 pub fn run(job: &Job, memory: &mut Memory, extra: Option<&mut dyn Observer>) -> Finished {
     job.label_buffers(memory);
-    let mut checks = Checks::new(
-        job.launch.block_threads(),
-        job.read_only_buffers(memory),
-        job.views(memory),
-        extra,
-    );
+    let mut checks = Checks::new(job, memory, extra);
     let mut meter = job.launch.profile.then(|| Meter::new(job));
     let ran = Machine::new(job, memory, &mut checks, meter.as_mut()).run();
     let (findings, warnings) = report::conclude(checks.log, job, memory);

@@ -21,6 +21,9 @@ pub struct Kernel {
     pub(crate) uses_shared: Vec<usize>,
     /// What the addresses that it writes to may be worked out from.
     pub(crate) stores: Lineage,
+    /// Whether any of its code polls, and whether any has a fence.
+    pub(crate) polls: bool,
+    pub(crate) has_fence: bool,
 }
 
 /// One parameter of a kernel.

@@ -157,6 +157,17 @@ impl Sources {
         has_word(branch.line, &["if", "for", "while"]) && !returns && !barrier.is_library
     }
 
+    /// Whether the source declares this `__constant__` variable with no initial value. PTX shows
+    /// none for `= {0}` either.
+    pub fn lacks_a_value(&self, symbol: &str) -> bool {
+        let name = names::short_name(symbol);
+        let declares = |statement: &str| {
+            let words = tokens(statement.split_once("__constant__").unwrap_or_default().1);
+            words.contains(&name.as_str()) && !words.contains(&"=") && !words.contains(&"{")
+        };
+        self.passages.iter().any(|passage| code_only(&passage.text).split(';').any(declares))
+    }
+
     /// Why a kernel that the source defines can be missing from its PTX.
     pub fn why_left_out(&self, name: &str) -> Option<String> {
         if self.is_rust {

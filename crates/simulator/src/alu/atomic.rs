@@ -11,14 +11,17 @@ pub const NAMES: [&str; 10] =
 pub enum Update {
     Exchange,
     CompareAndSwap,
-    Arithmetic,
+    /// Doing it twice is the same as doing it once, as with a maximum.
+    Idempotent,
+    Accumulating,
 }
 
 /// The update's operands are the old value, `b`, `c`, and 1 if the memory is shared.
 pub fn atomic(opcode: &mut super::Opcode, ty: Type) -> Option<(Scalar, Update)> {
     let name = opcode.one_of(&NAMES)?;
     if ty.is_half() {
-        return (name == "add").then(|| (super::half::atomic_add(opcode, ty), Update::Arithmetic));
+        return (name == "add")
+            .then(|| (super::half::atomic_add(opcode, ty), Update::Accumulating));
     }
     let mask = ty.mask();
     let update: Scalar = match (name, ty.is_float(), ty.bits) {
@@ -45,7 +48,8 @@ pub fn atomic(opcode: &mut super::Opcode, ty: Type) -> Option<(Scalar, Update)> 
     let kind = match name {
         "exch" => Update::Exchange,
         "cas" => Update::CompareAndSwap,
-        _ => Update::Arithmetic,
+        "min" | "max" | "and" | "or" => Update::Idempotent,
+        _ => Update::Accumulating,
     };
     Some((update, kind))
 }

@@ -21,16 +21,25 @@ pub enum Problem {
     WriteOutsideView,
     Undefined(Cause),
     Race,
+    /// Blocks store the same values to the same elements, for want of a block's index.
+    ForgottenBlock,
+    /// Several threads pass a test and set, and each then acts as the winner.
+    SeveralWinners,
+    /// A value in one `extern __shared__` array is overwritten through another.
+    Overwritten,
     Assert,
     Trap,
     // The rest are warnings, and so is a NaN.
     ReadOutsideView,
     /// Threads store one value to one place.
     SameValue,
+    /// Blocks store one constant to one place. That counts only if it shows a forgotten index.
+    SameConstant,
     /// Threads test a value while others, having tested it too, change it.
     TestedValue,
     SkippedBarrier,
     PrintFormat,
+    UnfilledConstant,
 }
 
 impl Problem {
@@ -43,12 +52,15 @@ impl Problem {
                 | TestedValue
                 | SkippedBarrier
                 | PrintFormat
+                | SameConstant
+                | UnfilledConstant
                 | Undefined(Cause::NotANumber)
         )
     }
 
     pub fn is_race(self) -> bool {
-        matches!(self, Self::Race | Self::SameValue | Self::TestedValue)
+        use Problem::*;
+        matches!(self, Race | ForgottenBlock | SeveralWinners | SameValue | TestedValue)
     }
 }
 
@@ -110,6 +122,10 @@ pub struct Entry {
 }
 
 impl Entry {
+    pub fn with_problem(self, problem: Problem) -> Self {
+        Self { problem, ..self }
+    }
+
     /// The threads that had this problem, in the last block where any did.
     pub fn latest_threads(&self, block_threads: u32) -> impl Iterator<Item = u32> {
         let (block, warps) = self.counted;

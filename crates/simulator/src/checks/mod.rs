@@ -1,5 +1,6 @@
 //! The checks. They watch the interpreter, once for each warp-wide access, and never steer it.
 
+mod aliases;
 mod backlog;
 mod log;
 mod ordering;
@@ -15,9 +16,11 @@ pub use log::{Entry, Halt, Log, Position, Problem, Touch};
 pub use undefined::{Cause, Origin, Taint, Use};
 pub use views::View;
 
+use crate::alu::Update;
+use crate::job::Job;
 use crate::lanes::{self, Row};
 use crate::lineage::Lineage;
-use crate::memory::Written;
+use crate::memory::{Memory, Written};
 use crate::program::{Pc, Stored, Strength};
 
 /// What a thread does to memory.
@@ -50,8 +53,9 @@ pub enum Region {
 pub struct Access<'a> {
     pub kind: AccessKind,
     pub strength: Strength,
-    pub is_swap: bool,
-    /// It is a load whose value is only compared.
+    pub update: Option<Update>,
+    pub is_block_scoped: bool,
+    /// It is a load whose value is only compared, or an atomic whose result is compared.
     pub is_test: bool,
     pub stored: Stored,
     /// It is in NVIDIA's code, which no reader can change.
@@ -131,24 +135,42 @@ pub struct Checks<'a> {
     pub log: Log,
     races: race::Races,
     views: Vec<View>,
+    aliases: Option<aliases::Aliases>,
+    /// The `__constant__` variables that nothing has filled.
+    unfilled: Vec<u64>,
     extra: Option<&'a mut dyn Observer>,
 }
 
 impl<'a> Checks<'a> {
-    pub fn new(
-        block_threads: u32,
-        read_only: Vec<u64>,
-        views: Vec<View>,
-        extra: Option<&'a mut dyn Observer>,
-    ) -> Self {
-        let races = race::Races::new(block_threads, read_only);
-        Self { log: Log::new(block_threads), races, views, extra }
+    pub fn new(job: &Job, memory: &Memory, extra: Option<&'a mut dyn Observer>) -> Self {
+        let names = &job.instance.program.functions[job.kernel.function].dynamic_names;
+        Self {
+            log: Log::new(job.launch.block_threads()),
+            races: race::Races::new(job, memory),
+            views: job.views(memory),
+            aliases: (names.len() > 1).then(Default::default),
+            unfilled: job.unfilled_constants(memory),
+            extra,
+        }
     }
 
     pub fn access(&mut self, access: &Access) {
         check_addresses(access, &mut self.log);
         if !self.views.is_empty() {
             views::check(&self.views, access, &mut self.log);
+        }
+        if let Some(aliases) = &mut self.aliases {
+            aliases.access(access, &mut self.log);
+        }
+        if matches!(access.region, Region::Global(base) if self.unfilled.contains(&base))
+            && access.valid != 0
+        {
+            self.log.add(
+                Problem::UnfilledConstant,
+                access.touch(lanes::first(access.valid)),
+                None,
+                access.valid,
+            );
         }
         self.races.access(access, &mut self.log);
         if let Some(extra) = &mut self.extra {
@@ -157,6 +179,9 @@ impl<'a> Checks<'a> {
     }
 
     pub fn event(&mut self, event: Event) {
+        if let (Event::Block { .. }, Some(aliases)) = (event, &mut self.aliases) {
+            *aliases = Default::default();
+        }
         self.races.event(event);
         if let Some(extra) = &mut self.extra {
             extra.event(event);

@@ -8,7 +8,11 @@ use super::recent::Recent;
 use super::shadow::{Manner, Record, Shadow};
 use super::visit::{Clash, Visit};
 use super::{Access, AccessKind, Event, Log, Problem, Region, Touch};
+use crate::alu::Update;
+use crate::job::Job;
 use crate::lanes;
+use crate::lineage::Lineage;
+use crate::memory::Memory;
 use crate::program::{Stored, Strength};
 
 pub struct Races {
@@ -24,13 +28,17 @@ pub struct Races {
     repeated_stores: Recent,
     /// The block has used an atomic or tested a volatile value, so it may hold a lock.
     may_hold_lock: bool,
+    polls: bool,
+    has_fence: bool,
 }
 
 impl Races {
-    pub fn new(block_threads: u32, read_only: Vec<u64>) -> Self {
+    pub fn new(job: &Job, memory: &Memory) -> Self {
         Self {
-            ordering: Ordering::new(block_threads),
-            read_only,
+            ordering: Ordering::new(job.launch.block_threads()),
+            read_only: job.read_only_buffers(memory),
+            polls: job.kernel.polls,
+            has_fence: job.kernel.has_fence,
             global: BTreeMap::new(),
             shared: Vec::new(),
             tests: Recent::default(),
@@ -133,8 +141,20 @@ impl Races {
             (Volatile, Write) if !self.may_hold_lock => {
                 (Manner::Volatile, Manner::VolatileUpdate, self.volatile_reads.repeated_by(access))
             }
+            (Volatile, Read) if !(access.is_test || self.polls || self.has_fence) => {
+                alike(Manner::VolatileData)
+            }
             (Volatile, _) => alike(Manner::Volatile),
-            _ if access.is_swap => alike(Manner::CompareAndSwap),
+            (_, Write)
+                if !(self.may_hold_lock || self.polls) && access.stored == Stored::Varying =>
+            {
+                (Manner::Atomic, Manner::VolatileUpdate, self.volatile_reads.repeated_by(access))
+            }
+            _ if access.update == Some(Update::CompareAndSwap) => alike(Manner::CompareAndSwap),
+            // Unless its result is tested again, nothing makes up for a stale test before an addition.
+            _ if access.update == Some(Update::Accumulating) && !access.is_test => {
+                alike(Manner::Atomic)
+            }
             _ => (
                 Manner::Atomic,
                 Manner::TestedAtomic,
@@ -149,8 +169,8 @@ impl Races {
             (Strength::Plain, AccessKind::Write) if access.unchanged != 0 => {
                 self.repeated_stores.note(access)
             }
-            (Strength::Plain, _) | (Strength::Volatile, AccessKind::Write) => {}
-            (Strength::Volatile, _) if !access.is_test => self.volatile_reads.note(access),
+            (Strength::Plain, _) | (_, AccessKind::Write) => {}
+            (_, AccessKind::Read) if !access.is_test => self.volatile_reads.note(access),
             (_, kind) => {
                 self.may_hold_lock = true;
                 if kind == AccessKind::Atomic {
@@ -184,11 +204,13 @@ fn visit_lane(
         let reads = access.kind != AccessKind::Write;
         ordering.signal(thread, (access.region, offset as u64), reads, writes);
     }
-    let record = Record::new(thread, ordering.now(), access.site, manner);
+    let record = Record::new(thread, ordering.now(), access.site, manner)
+        .within_block(access.is_block_scoped);
     let is_unchanged = writes && access.unchanged >> lane & 1 != 0;
     let visit = Visit { record, thread, manner, writes, is_unchanged, resets_a_counter };
     let mut report = |Clash { problem, earlier, kind }| {
-        if problem != Problem::Race && access.is_library {
+        let is_a_mark = problem == Problem::SameConstant && !access.address.has(Lineage::THREAD);
+        if problem != Problem::Race && access.is_library || is_a_mark {
             return;
         }
         let touch = access.touch(lane);

@@ -33,14 +33,16 @@ pub enum Manner {
     /// A store, after such a test of the same place, of a value that every thread shares.
     Claim,
     TestedAtomic,
-    /// A volatile store to a place that the thread has just read, with no lock held.
+    /// A volatile or atomic store to a place that the thread has just read, with no lock held.
     VolatileUpdate,
+    /// A volatile load of data, in a kernel that neither polls nor fences.
+    VolatileData,
 }
 
 impl Record {
     #[inline]
     pub fn new(thread: u32, time: u32, site: Pc, manner: Manner) -> Self {
-        Self { thread: thread + 1, time, tag: site << 4 | manner as u32 }
+        Self { thread: thread + 1, time, tag: site << 5 | manner as u32 }
     }
 
     #[inline]
@@ -49,7 +51,7 @@ impl Record {
     }
 
     pub fn site(self) -> Pc {
-        self.tag >> 4
+        self.tag >> 5
     }
 
     #[inline]
@@ -65,7 +67,18 @@ impl Record {
             Claim,
             TestedAtomic,
             VolatileUpdate,
+            VolatileData,
         ][self.tag as usize & 15]
+    }
+
+    /// Marks an access that is atomic only among the threads of its block.
+    #[inline]
+    pub fn within_block(self, is_block_scoped: bool) -> Self {
+        Self { tag: self.tag | u32::from(is_block_scoped) << 4, ..self }
+    }
+
+    pub fn is_block_scoped(self) -> bool {
+        self.tag & 1 << 4 != 0
     }
 
     /// The same access by a later lane of the warp.

@@ -53,8 +53,8 @@ impl Visit {
             if ordering.is_before(thread, earlier.time, self.thread) {
                 continue;
             }
-            let is_same_warp = ordering.distance(thread, self.thread) == 0;
-            let Some(problem) = self.judge(earlier.manner(), plane, is_same_warp) else { continue };
+            let distance = ordering.distance(thread, self.thread);
+            let Some(problem) = self.judge(earlier, plane, distance) else { continue };
             let kind = match earlier.manner() {
                 _ if (READS..REPLACED).contains(&plane) => AccessKind::Read,
                 Manner::Atomic | Manner::CompareAndSwap | Manner::TestedAtomic => {
@@ -70,21 +70,28 @@ impl Visit {
     }
 
     /// `None` for the pairs that need no order.
-    fn judge(&self, earlier: Manner, plane: usize, is_same_warp: bool) -> Option<Problem> {
+    fn judge(&self, earlier: Record, plane: usize, distance: u8) -> Option<Problem> {
         use Manner::*;
+        let (is_same_warp, is_same_block) = (distance == 0, distance < 2);
         let has_read = (READS..REPLACED).contains(&plane);
         let is_repeat = self.is_unchanged && plane < READS;
         let is_strong = |manner| !matches!(manner, Plain | Literal | Test | Claim);
-        match (earlier, self.manner) {
+        match (earlier.manner(), self.manner) {
             (VolatileUpdate, VolatileUpdate) => Some(Problem::Race),
             (Volatile, Volatile) if is_same_warp && is_repeat => Some(Problem::SameValue),
             // Within a warp, `volatile` is the old trick of trusting the lanes to run in lockstep.
             (Volatile | VolatileUpdate, Volatile | VolatileUpdate) if is_same_warp => {
                 Some(Problem::Race)
             }
+            (Volatile | VolatileUpdate, VolatileData)
+            | (VolatileData, Volatile | VolatileUpdate) => Some(Problem::Race),
+            _ if !is_same_block && (earlier.is_block_scoped() || self.record.is_block_scoped()) => {
+                Some(Problem::Race)
+            }
             (first, second) if is_strong(first) && is_strong(second) => None,
             (Atomic, _) if self.resets_a_counter => None,
             // Many threads raise one flag: whichever wins, the value is the same.
+            (Literal, Literal) if is_repeat && !is_same_block => Some(Problem::SameConstant),
             (Literal | Claim, Literal | Claim) if is_repeat => None,
             (Plain | Literal | Claim, Plain | Literal | Claim) if is_repeat => {
                 Some(Problem::SameValue)

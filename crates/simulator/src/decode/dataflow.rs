@@ -2,9 +2,13 @@
 //!
 //! They ignore the order of the instructions, which loses little: a compiler seldom reuses a register.
 
+use std::ops::RangeInclusive;
+
 use crate::alu::Role;
 use crate::lineage::Lineage;
-use crate::program::{Action, Function, Input, Instruction, Op, Special, Stored};
+use crate::program::{
+    Action, Function, Input, Instruction, MemoryOp, Op, Special, Stored, Strength,
+};
 
 /// Facts that have not settled after this many passes are used as they stand.
 const MOST_PASSES: usize = 32;
@@ -21,6 +25,8 @@ enum Fate {
 #[derive(Clone, Copy, Default)]
 struct Usage {
     fate: Fate,
+    /// It, or something worked out from it, is compared.
+    is_compared: bool,
     writes: u32,
     copy_of: Option<Input>,
 }
@@ -29,7 +35,8 @@ struct Usage {
 pub fn annotate(code: &mut [Instruction], function: &Function) {
     let mut usage = vec![Usage::default(); function.registers as usize];
     for &row in &function.results {
-        usage[row as usize].fate = Fate::Used;
+        // The caller may do anything with it.
+        usage[row as usize] = Usage { fate: Fate::Used, is_compared: true, ..Usage::default() };
     }
     for instruction in code.iter() {
         for register in instruction.op.operands().1 {
@@ -59,7 +66,10 @@ pub fn annotate(code: &mut [Instruction], function: &Function) {
                     }
                 }
             }
-            Action::Load(_) | Action::Atomic { .. } => {}
+            Action::Atomic { to, .. } => {
+                memory.is_test = usage[*to as usize].is_compared || !has_settled
+            }
+            Action::Load(_) => {}
         }
     }
 }
@@ -75,16 +85,19 @@ fn spread_fates(code: &[Instruction], usage: &mut [Usage]) -> bool {
             Op::Compute { role: Role::Compares, .. } => Fate::Compared,
             _ => Fate::Used,
         };
-        let mut reads: Vec<_> =
-            instruction.op.operands().0.into_iter().map(|input| (input, fate)).collect();
-        reads.extend(instruction.guard.map(|(guard, _)| (Input::Register(guard), Fate::Compared)));
-        for (input, fate) in reads {
-            if let Input::Register(register) = input
-                && usage[register as usize].fate < fate
-            {
-                usage[register as usize].fate = fate;
-                has_changed = true;
-            }
+        let is_compared = match instruction.op {
+            Op::Compute { role: Role::Compares, .. } | Op::Call(_) | Op::Collective(_) => true,
+            Op::Copy { to, .. } | Op::Compute { to, .. } => usage[to as usize].is_compared,
+            _ => false,
+        };
+        let reads = instruction.op.operands().0.into_iter().map(|input| (input, fate));
+        let guard = instruction.guard.map(|(guard, _)| (Input::Register(guard), Fate::Compared));
+        for (input, fate) in reads.chain(guard) {
+            let Input::Register(register) = input else { continue };
+            let own = &mut usage[register as usize];
+            has_changed |= own.fate < fate || is_compared && !own.is_compared;
+            own.fate = own.fate.max(fate);
+            own.is_compared |= is_compared;
         }
     }
     has_changed
@@ -134,18 +147,20 @@ fn spread_lineage(code: &[Instruction], lineage: &mut [Lineage]) -> bool {
     for instruction in code {
         let (reads, writes) = instruction.op.operands();
         let gained = match &instruction.op {
-            Op::Special { which: Special::Thread(axis) | Special::Block(axis), .. } => {
-                Lineage::of_axis(*axis)
-            }
+            Op::Special { which: Special::Thread(axis), .. } => Lineage::of_thread_axis(*axis),
+            Op::Special { which: Special::Block(axis), .. } => Lineage::of_block_axis(*axis),
+            Op::Special { which: Special::Alias(index), .. } => Lineage::of_alias(*index),
             Op::Special { which: Special::Local(_) | Special::LocalArray(_), .. } => Lineage::LOCAL,
             Op::Argument { index, ty, .. } if ty.bits == 64 => Lineage::of_argument(*index),
-            Op::Special { which: Special::Lane | Special::Warp, .. } => Lineage::of_axis(0),
+            Op::Special { which: Special::Lane | Special::Warp, .. } => Lineage::of_thread_axis(0),
             Op::Special { which: Special::Clock | Special::Multiprocessor, .. } => Lineage::MERGED,
-            Op::Memory(memory) if memory.ty.bits == 64 && !memory.ty.is_float() => {
-                Lineage(Lineage::UNKNOWN.0 | Lineage::LOADED.0)
+            Op::Memory(memory) => of_loaded(memory, lineage),
+            Op::Call(_) => Lineage::UNKNOWN | Lineage::POLLED,
+            Op::Collective(_) | Op::Barrier(_) => {
+                let polled =
+                    reads.iter().map(|&input| of_input(input, lineage).0 & Lineage::POLLED.0);
+                Lineage(polled.fold(Lineage::UNKNOWN.0, |all, one| all | one))
             }
-            Op::Memory(_) => Lineage::LOADED,
-            Op::Call(_) | Op::Collective(_) => Lineage::UNKNOWN,
             Op::Compute { .. } | Op::Copy { .. } => {
                 Lineage(reads.iter().fold(0, |all, &input| all | of_input(input, lineage).0))
             }
@@ -158,6 +173,48 @@ fn spread_lineage(code: &[Instruction], lineage: &mut [Lineage]) -> bool {
         }
     }
     has_changed
+}
+
+fn of_loaded(memory: &MemoryOp, lineage: &[Lineage]) -> Lineage {
+    let mut loaded = Lineage::LOADED;
+    if memory.ty.bits == 64 && !memory.ty.is_float() {
+        loaded = loaded | Lineage::UNKNOWN;
+    }
+    // Unoptimised code keeps a polled value in local memory.
+    if memory.strength != Strength::Plain || of_input(memory.base, lineage).has(Lineage::LOCAL) {
+        loaded = loaded | Lineage::POLLED;
+    }
+    loaded
+}
+
+/// Whether a polled value decides a branch that repeats or leaves a loop. Branch targets count from
+/// the function's start.
+pub fn polls(code: &[Instruction], function: &Function) -> bool {
+    // A loop's instructions have consecutive ranks.
+    let next_ranks = |at: usize| {
+        let target =
+            if let Op::Branch(target) = code[at].op { Some(target as usize) } else { None };
+        let falls_through = target.is_none() || code[at].guard.is_some();
+        let next = target.into_iter().chain(falls_through.then_some(at + 1));
+        next.filter_map(|next| Some(code.get(next)?.rank))
+    };
+    let mut loops = Vec::new();
+    for (at, instruction) in code.iter().enumerate().filter(|(_, one)| one.rank > 0) {
+        if !matches!(instruction.op, Op::Return | Op::Exit | Op::Trap) {
+            loops.extend(
+                next_ranks(at).map(|head| head..=instruction.rank).filter(|span| !span.is_empty()),
+            );
+        }
+    }
+    code.iter().enumerate().any(|(at, instruction)| {
+        let is_polled = |(guard, _)| function.lineage[guard as usize].has(Lineage::POLLED);
+        let leaves = |span: &RangeInclusive<u32>| {
+            matches!(instruction.op, Op::Return | Op::Exit)
+                || next_ranks(at).any(|next| !span.contains(&next))
+        };
+        instruction.guard.is_some_and(is_polled)
+            && loops.iter().filter(|span| span.contains(&instruction.rank)).any(leaves)
+    })
 }
 
 fn of_input(input: Input, lineage: &[Lineage]) -> Lineage {

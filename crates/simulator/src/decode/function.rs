@@ -304,12 +304,14 @@ impl<'a> FunctionDecoder<'_, 'a> {
             *target = self.label_positions[*target as usize] as Pc;
         }
         order::rank(&mut self.code);
+        dataflow::trace_lineage(&self.code, &mut self.function);
+        self.function.polls = dataflow::polls(&self.code, &self.function);
+        self.function.has_fence = self.code.iter().any(|one| matches!(one.op, Op::Fence { .. }));
         for target in
             self.code.iter_mut().flat_map(|instruction| order::targets(&mut instruction.op))
         {
             *target += entry;
         }
-        dataflow::trace_lineage(&self.code, &mut self.function);
         dataflow::annotate(&mut self.code, &self.function);
         self.module.program.code.append(&mut self.code);
         for (_, first_use) in &mut self.function.dynamic_names {

@@ -54,6 +54,8 @@ pub fn describe(
         max_threads: kernel.max_threads,
         uses_shared,
         stores,
+        polls: reachable.iter().any(|&function| program.functions[function].polls),
+        has_fence: reachable.iter().any(|&function| program.functions[function].has_fence),
     })
 }
 

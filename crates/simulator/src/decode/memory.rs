@@ -17,7 +17,8 @@ impl<'a> FunctionDecoder<'_, 'a> {
         let count = opcode.choose(&[("v2", 2), ("v4", 4)]).unwrap_or(1);
         let in_shared_window =
             opcode.one_of(&SPACES).is_some_and(|space| space.starts_with("shared"));
-        let strength = self.ordering(opcode);
+        let is_block_scoped = opcode.one_of(&["cta", "gpu", "sys"]) == Some("cta");
+        let strength = self.ordering(opcode, is_block_scoped);
         opcode.drop_cache_hints();
         let is_load = opcode.name.starts_with("ld");
         let (address, values) = match (opcode.name, operands) {
@@ -71,13 +72,13 @@ impl<'a> FunctionDecoder<'_, 'a> {
             offset,
             ty,
             is_test: false,
+            is_block_scoped,
         })));
         Ok(())
     }
 
     /// Emits the fence that a releasing access implies.
-    fn ordering(&mut self, opcode: &mut Opcode) -> Strength {
-        let block_only = opcode.one_of(&["cta", "gpu", "sys"]) == Some("cta");
+    fn ordering(&mut self, opcode: &mut Opcode, block_only: bool) -> Strength {
         let ordering = opcode.one_of(&["relaxed", "acquire", "release", "acq_rel"]);
         if matches!(ordering, Some("release" | "acq_rel")) {
             self.emit(Op::Fence { block_only });
@@ -152,6 +153,7 @@ impl<'a> FunctionDecoder<'_, 'a> {
                 offset: index as i64 * 8,
                 ty: Type::U64,
                 is_test: false,
+                is_block_scoped: false,
             })));
         }
     }

@@ -127,10 +127,15 @@ impl<'a> ModuleDecoder<'a> {
                 let index = globals.len();
                 let initial = self.initial_values(variable, index)?;
                 let (name, is_constant) = (variable.name.into(), variable.space == "const");
+                let needs_filling = is_constant
+                    && initial.is_empty()
+                    && self.program.sources.lacks_a_value(variable.name);
+                let bytes = variable.bytes;
                 self.program.globals.push(Global {
                     name,
                     is_constant,
-                    bytes: variable.bytes,
+                    needs_filling,
+                    bytes,
                     initial,
                 });
                 Ok(Symbol::Global(index))

@@ -116,10 +116,14 @@ impl<'a> FunctionDecoder<'_, 'a> {
             Some(Symbol::Shared(index)) => {
                 self.function.uses_shared.push(index);
                 let name = names::short_name(name);
-                if index == 0 && self.function.dynamic_names.iter().all(|known| known.0 != name) {
-                    self.function.dynamic_names.push((name, self.code.len() as Pc));
+                let names = &mut self.function.dynamic_names;
+                if index == 0 && names.iter().all(|known| known.0 != name) {
+                    names.push((name.clone(), self.code.len() as Pc));
                 }
-                self.bits(address::of_shared(index))
+                match names.iter().skip(1).position(|known| index == 0 && known.0 == name) {
+                    Some(alias) => self.special(Special::Alias(alias)),
+                    None => self.bits(address::of_shared(index)),
+                }
             }
             Some(Symbol::Function(index)) => {
                 self.module.program.pointed_to.push(index);

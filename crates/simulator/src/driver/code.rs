@@ -64,7 +64,8 @@ impl From<FindingKind> for Code {
                 Self::LAUNCH_FAILED
             }
             // These are warnings, which no call returns.
-            BenignRace | SkippedBarrier | AliasedShared | NotANumber | PrintFormat => Self::UNKNOWN,
+            BenignRace | SkippedBarrier | AliasedShared | NotANumber | PrintFormat
+            | UnfilledConstant => Self::UNKNOWN,
         }
     }
 }

@@ -4,7 +4,6 @@ use super::spaces::Target;
 use super::transfer::Transfer;
 use super::warp::{LocalStore, Path, Warp};
 use super::{MARK_COST, Machine, carry};
-use crate::alu::Update;
 use crate::checks::{Access, AccessKind, Region, Use};
 use crate::lanes::{self, Row};
 use crate::memory::address;
@@ -89,7 +88,8 @@ impl Machine<'_, '_> {
         let mut access = Access {
             kind,
             strength: op.strength,
-            is_swap: matches!(op.action, Action::Atomic { kind: Update::CompareAndSwap, .. }),
+            update: op.action.update(),
+            is_block_scoped: op.is_block_scoped,
             is_test: op.is_test,
             stored,
             is_library: self.program.code[path.pc as usize].place.is_library,

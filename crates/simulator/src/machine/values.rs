@@ -88,6 +88,7 @@ impl Machine<'_, '_> {
             Special::DynamicSharedBytes => launch.shared_bytes.into(),
             Special::Clock => self.spent,
             Special::Local(offset) => address::of_local(path.callers.len(), None) + offset as u64,
+            Special::Alias(_) => address::of_shared(0),
             Special::LocalArray(array) => address::of_local(path.callers.len(), Some(array)),
         };
         warp.fill(frame, to, value, active);

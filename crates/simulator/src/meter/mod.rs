@@ -7,7 +7,7 @@ mod request;
 
 use first_kernel_profile::{Counts, Evidence, Profile};
 
-use crate::alu::Arithmetic;
+use crate::alu::{Arithmetic, Update};
 use crate::checks::{Access, AccessKind, Region};
 use crate::job::Job;
 use crate::names;
@@ -175,7 +175,7 @@ impl Tally {
             ),
             AccessKind::Atomic => {
                 counts.global_atomics += u64::from(access.valid.count_ones());
-                evidence.can_combine_atomics |= !access.is_swap;
+                evidence.can_combine_atomics |= access.update != Some(Update::CompareAndSwap);
                 return;
             }
         };

@@ -58,11 +58,15 @@ impl Reporter<'_> {
         finding
     }
 
-    pub(super) fn addressing(&self, site: Pc) -> Addressing {
-        let lineage = match &self.program.code[site as usize].op {
+    pub(super) fn address_lineage(&self, site: Pc) -> Lineage {
+        match &self.program.code[site as usize].op {
             Op::Memory(memory) => self.program.function_at(site).lineage_of(memory.base),
             _ => Lineage::default(),
-        };
+        }
+    }
+
+    pub(super) fn addressing(&self, site: Pc) -> Addressing {
+        let lineage = self.address_lineage(site);
         let launch = &self.job.launch;
         let is_used = |axis: &usize| launch.grid[*axis] > 1 || launch.block[*axis] > 1;
         let used_axes: u64 = (0..3).filter(is_used).map(|axis| 1 << axis).sum();

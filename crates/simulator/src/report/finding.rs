@@ -72,12 +72,14 @@ pub enum FindingKind {
     BenignRace,
     /// A warning: some threads go round a barrier on their way out.
     SkippedBarrier,
-    /// A warning: two `extern __shared__` arrays, which are one.
+    /// Two `extern __shared__` arrays, which are one. It is a warning unless a value is lost.
     AliasedShared,
     /// A warning: a NaN that was made from numbers reaches global memory.
     NotANumber,
     /// A warning: a `printf` format does not fit its arguments.
     PrintFormat,
+    /// A warning: a `__constant__` variable is read, and nothing has given it a value.
+    UnfilledConstant,
 }
 
 /// A line of the kernel, and what a thread did there.

@@ -5,6 +5,7 @@ mod bounds;
 mod causes;
 mod finding;
 mod halt;
+mod harm;
 mod layout;
 mod race;
 mod undefined;
@@ -23,10 +24,14 @@ use crate::source::Place;
 const MAX_FINDINGS: usize = 20;
 
 /// The errors, then the warnings.
-pub(crate) fn conclude(log: Log, job: &Job, memory: &Memory) -> (Vec<Finding>, Vec<Finding>) {
+pub(crate) fn conclude(mut log: Log, job: &Job, memory: &Memory) -> (Vec<Finding>, Vec<Finding>) {
     let reporter = Reporter { job, program: &job.instance.program, memory };
-    let (mut errors, mut warnings) = (Vec::new(), Vec::from_iter(reporter.aliased_shared()));
-    for cause in causes::group(&log.entries, reporter.program) {
+    let entries = Vec::from_iter(log.entries.drain(..).filter_map(|entry| reporter.weigh(entry)));
+    let (mut errors, mut warnings) = (Vec::new(), Vec::new());
+    if entries.iter().all(|entry| entry.problem != Problem::Overwritten) {
+        warnings.extend(reporter.aliased_shared());
+    }
+    for cause in causes::group(&entries, reporter.program) {
         let list = if cause[0].problem.is_warning() { &mut warnings } else { &mut errors };
         if list.len() < MAX_FINDINGS {
             list.push(reporter.explain(&cause));
@@ -59,7 +64,14 @@ impl Reporter<'_> {
             Problem::WildPointer => self.wild_pointer(&entry.touch),
             Problem::ReadOnly => self.read_only(&entry.touch),
             Problem::Undefined(_) => self.undefined(entry),
-            Problem::Race | Problem::SameValue | Problem::TestedValue => self.race(cause),
+            Problem::Race
+            | Problem::ForgottenBlock
+            | Problem::SeveralWinners
+            | Problem::SameValue
+            | Problem::SameConstant
+            | Problem::TestedValue => self.race(cause),
+            Problem::Overwritten => self.overwritten(entry),
+            Problem::UnfilledConstant => self.unfilled_constant(entry),
             Problem::Assert => self.failed_assertion(entry),
             Problem::Trap => self.trap(entry),
             Problem::SkippedBarrier => self.skipped_barrier(entry),
@@ -73,7 +85,7 @@ impl Reporter<'_> {
             let threads = cause.iter().flat_map(|entry| entry.latest_threads(block_threads));
             finding.stopped = threads.collect();
         }
-        if !entry.problem.is_race() {
+        if !entry.problem.is_race() && entry.problem != Problem::Overwritten {
             self.add_other_buffers(&mut finding, cause);
         }
         if entry.threads > 1 {

@@ -5,6 +5,7 @@ use super::bounds::Addressing;
 use super::{Finding, FindingKind, Reporter};
 use crate::alu::Update;
 use crate::checks::{AccessKind, Entry, Problem, Region, Touch};
+use crate::flow::Fork;
 use crate::help::Help;
 use crate::program::{Action, MemoryOp, Op, Stored, Strength};
 
@@ -33,6 +34,18 @@ impl Reporter<'_> {
             Problem::SameValue => {
                 second = "writes the same value there".into();
                 (FindingKind::BenignRace, "two threads store one value", self.same_value_help(pair))
+            }
+            Problem::ForgottenBlock => {
+                second = "writes the same value there".into();
+                let axis = ['x', 'y', 'z'][self.forgotten_axis(cause[0]).unwrap_or_default()];
+                (
+                    FindingKind::Race,
+                    "data race: blocks write the same elements",
+                    Help::UseBlockIndex(axis),
+                )
+            }
+            Problem::SeveralWinners => {
+                (FindingKind::Race, "data race: several threads pass one test", Help::OneWinner)
             }
             Problem::TestedValue => (
                 FindingKind::BenignRace,
@@ -79,7 +92,20 @@ impl Reporter<'_> {
         let is_flag = later.site != earlier.site
             && self.is_op(later, is_literal)
             && self.is_op(earlier, is_literal);
-        if self.place(later.site).is_library {
+        let either =
+            |test: fn(&MemoryOp) -> bool| self.is_op(later, test) || self.is_op(earlier, test);
+        let both =
+            |test: fn(&MemoryOp) -> bool| self.is_op(later, test) && self.is_op(earlier, test);
+        let adds = either(|op| op.action.update() == Some(Update::Accumulating));
+        if !pair.is_same_block && either(|op| op.is_block_scoped) {
+            Help::WiderScope
+        } else if both(|op| op.strength != Strength::Plain)
+            && (self.job.kernel.is_rust || both(|op| op.strength == Strength::Atomic))
+        {
+            Help::OneAtomicUpdate
+        } else if adds && self.tests_before_adding(pair) {
+            Help::TestTheResult
+        } else if self.place(later.site).is_library {
             Help::BarrierBeforeReuse
         } else if self.locks_without_a_fence(later) {
             Help::FenceTheLock
@@ -135,21 +161,28 @@ impl Reporter<'_> {
         }
     }
 
+    /// Whether one access is a test whose branch holds the other.
+    fn tests_before_adding(&self, Pair { later, earlier, .. }: Pair) -> bool {
+        let (test, add) =
+            if later.kind == AccessKind::Read { (later, earlier) } else { (earlier, later) };
+        let code = self.program.code_of(self.program.function_at(test.site));
+        let branch = code.into_iter().find(|(pc, one)| *pc > test.site && one.guard.is_some());
+        let holds_the_addition = |(pc, _)| Fork::at(self.program, pc).inside.contains(&add.site);
+        test.kind == AccessKind::Read
+            && self.is_op(test, |op| op.is_test)
+            && branch.is_some_and(holds_the_addition)
+    }
+
     /// Whether an access lies between a compare-and-swap and an exchange, in code with no fence.
     fn locks_without_a_fence(&self, touch: Touch) -> bool {
         let function = self.program.function_at(touch.site);
-        let code =
-            &self.program.code[function.entry.unwrap_or_default() as usize..function.end as usize];
-        let has = |wanted: Update| {
-            code.iter().any(|instruction| match &instruction.op {
-                Op::Memory(op) => {
-                    matches!(op.action, Action::Atomic { kind, .. } if kind == wanted)
-                }
-                _ => false,
-            })
+        let has = |wanted| {
+            let mut code = self.program.code_of(function);
+            code.any(
+                |(_, one)| matches!(&one.op, Op::Memory(op) if op.action.update() == Some(wanted)),
+            )
         };
-        let has_fence = code.iter().any(|instruction| matches!(instruction.op, Op::Fence { .. }));
-        !has_fence && has(Update::CompareAndSwap) && has(Update::Exchange)
+        !function.has_fence && has(Update::CompareAndSwap) && has(Update::Exchange)
     }
 
     fn is_op(&self, touch: Touch, test: impl Fn(&MemoryOp) -> bool) -> bool {

@@ -63,6 +63,39 @@ impl Reporter<'_> {
         Some(Finding { is_warning: true, ..finding })
     }
 
+    pub(super) fn overwritten(&self, entry: &Entry) -> Finding {
+        let (read, write) = (entry.touch, entry.earlier.unwrap_or(entry.touch));
+        let names = &self.program.functions[self.job.kernel.function].dynamic_names;
+        let name = |site| {
+            let alias = self.address_lineage(site).alias().unwrap_or_default();
+            names[alias.checked_ilog2().map_or(0, |index| index as usize + 1)].0.clone()
+        };
+        let (lost, other) = (name(read.site), name(write.site));
+        let element = read.offset / read.element as i64;
+        let sites = vec![
+            self.site(read.site, read.thread, &format!("reads element {element} of `{lost}`")),
+            self.site(write.site, write.thread, &format!("has overwritten it through `{other}`")),
+        ];
+        let help = Help::OneDynamicArray { first: names[0].0.clone(), second: names[1].0.clone() };
+        self.finding(
+            FindingKind::AliasedShared,
+            "two `extern __shared__` arrays overwrite each other",
+            sites,
+            help,
+        )
+    }
+
+    pub(super) fn unfilled_constant(&self, entry: &Entry) -> Finding {
+        let deed = format!("{}, which is still zero", self.action(&entry.touch));
+        let sites = vec![self.access_site(&entry.touch, &deed)];
+        self.finding(
+            FindingKind::UnfilledConstant,
+            "read of a `__constant__` variable that nothing has filled",
+            sites,
+            Help::FillTheConstant,
+        )
+    }
+
     fn only_site(&self, entry: &Entry, deed: &str) -> Vec<Site> {
         vec![self.site(entry.touch.site, entry.touch.thread, deed)]
     }

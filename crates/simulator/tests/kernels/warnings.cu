@@ -3,7 +3,7 @@
 #define KERNEL(name) extern "C" __global__ void name(const int* in, int* out, int n)
 
 KERNEL(same_value) {
-    out[threadIdx.x] = in[threadIdx.x]; // HERE
+    if (threadIdx.x < 2) out[blockIdx.x] = in[blockIdx.x]; // HERE
 }
 
 __device__ int visited;

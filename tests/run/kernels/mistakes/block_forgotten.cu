@@ -1,5 +1,4 @@
 // launch: number<<<3, 4>>>(output(12))
-// test warning: benign-race at out[threadIdx.x]
-// test error: never-written
+// test error: race at out[threadIdx.x]
 // test says: blockIdx.x * blockDim.x + threadIdx.x
 __global__ void number(int* out) { out[threadIdx.x] = threadIdx.x; }

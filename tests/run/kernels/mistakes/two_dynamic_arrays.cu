@@ -1,6 +1,6 @@
 // launch: both<<<1, 32, 256>>>(output(32))
-// test warning: aliased-shared
-// test says: `second` starts at the same address as `first`
+// test error: aliased-shared at out[threadIdx.x] =
+// test says: has overwritten it through `second`
 __global__ void both(float* out) {
     extern __shared__ float first[];
     extern __shared__ float second[];
