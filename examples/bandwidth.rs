@@ -53,7 +53,9 @@ fn main() -> Result<()> {
     let rated = 2.0 * ticks_a_second * bus_bytes;
     // ANCHOR_END: rated
 
-    // The simulator has no bus, and answers 0.
+    // The simulator has no bus, and answers 0. An integrated GPU shares the
+    // host's bus, and its answers are not that bus's.
+    let rated = if lesson::is_integrated(&ctx) { 0.0 } else { rated };
     if rated > 0.0 {
         let cache = ctx.attribute(CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE)?;
         bench.section("The card");
@@ -75,7 +77,9 @@ fn main() -> Result<()> {
 
         bench.section(counted(n, "element"));
         let predicted = 1e3 * bytes as f64 / rated;
-        bench.figure("predicted", predicted, "ms");
+        if rated > 0.0 {
+            bench.figure("predicted", predicted, "ms");
+        }
 
         for (name, kernel, per_thread) in &kernels {
             // A fresh output, so that no kernel can pass on another's results.
@@ -99,7 +103,9 @@ fn main() -> Result<()> {
             let speed = bytes as f64 / ms / 1e6;
             let percent = 100.0 * predicted / ms;
             bench.figure(&format!("{name} moves"), speed, "GB/s");
-            bench.figure(&format!("{name} over rated"), percent, "%");
+            if rated > 0.0 {
+                bench.figure(&format!("{name} over rated"), percent, "%");
+            }
         }
     }
     bench.finish();

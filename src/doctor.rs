@@ -117,7 +117,7 @@ impl Doctor {
 
     /// Only chapter 18 needs it, so nothing here is a problem.
     fn rust_compiler(&mut self) {
-        match Toolchain::find().and_then(|toolchain| toolchain.try_compiling()) {
+        match Toolchain::find().and_then(|toolchain| toolchain.prove()) {
             Ok(name) => self.fine("rustc", format!("{name} builds Rust kernels")),
             Err(error) => {
                 self.note("rustc", format!("{error}\nthe book's own Rust kernels run without it"))
@@ -126,7 +126,7 @@ impl Doctor {
     }
 
     fn tools(&mut self) {
-        match cache::folder() {
+        match cache::writable_folder() {
             Ok(folder) => {
                 self.fine("cache", format!("{} ({} moves it)", shorten(&folder), cache::VARIABLE))
             }

@@ -47,6 +47,17 @@ jobs:
       - run: rustup default 1.95
       - run: cargo xtask test rust
 
+  # Rust kernels use an unstable target, which any release may change.
+  stable-rust:
+    runs-on: ubuntu-latest
+    timeout-minutes: 45
+    steps:
+      - uses: actions/checkout@v5
+      - run: rustup toolchain install stable --profile minimal --component rust-src
+      - run: rustup default stable
+      - run: cargo xtask setup nvrtc
+      - run: "cargo test -p tests -- --include-ignored rust::"
+
   publish:
     if: github.event_name == 'push'
     needs: test

@@ -16,10 +16,16 @@ fn sum_atomic(x: &[u32], total: &[AtomicU32]) {
 // ANCHOR_END: atomic
 
 // ANCHOR: shared
-const BLOCK: usize = 256; // must equal the block size on the host
+const BLOCK: usize = 256;
+
+fn has_block_size(threads: usize) -> bool {
+    let block = block_dim();
+    (block.x == threads) & (block.y | block.z == 1)
+}
 
 #[kernel]
 fn sum_shared(x: &[u32], total: &[AtomicU32]) {
+    assert!(has_block_size(BLOCK));
     shared!(partial: [u32; BLOCK]);
     let t = thread_idx().x;
     let value = x.get(global_idx().x).copied().unwrap_or(0);
@@ -58,6 +64,7 @@ unsafe fn warp_sum(mut value: u32) -> u32 {
 
 #[kernel]
 fn sum_shuffle(x: &[u32], total: &[AtomicU32]) {
+    assert!(has_block_size(BLOCK));
     shared!(warp_sums: [u32; BLOCK / 32]);
     let warp = thread_idx().x / 32;
     let lane = thread_idx().x % 32;

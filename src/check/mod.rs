@@ -16,6 +16,7 @@ use anyhow::{Context, Result, ensure};
 use first_kernel_nvrtc::Nvrtc;
 use first_kernel_runner::judge::exercises::{self, Exercise};
 use first_kernel_runner::judge::verdict::{Judgement, Reason};
+use first_kernel_words::visible;
 use rayon::prelude::*;
 
 use crate::source::{is_rust, read};
@@ -145,7 +146,7 @@ fn watch(exercise: &Exercise, path: &Path, forever: bool) -> Result<()> {
         if judgement.is_solved() && !forever {
             return Ok(());
         }
-        println!("Watching {}. Press Ctrl+C to stop.\n", path.display());
+        println!("Watching {}. Press Ctrl+C to stop.\n", visible(&path.display().to_string()));
         while read(path).ok().is_none_or(|now| Some(now) == judged) {
             std::thread::sleep(POLL);
         }
@@ -172,7 +173,9 @@ fn print_verdict(exercise: &Exercise, path: &Path, judgement: &Judgement) {
     match &judgement.verdict {
         Ok(()) => println!("`{}` is solved.", exercise.name),
         Err(failure) => {
-            println!("`{}` is not solved yet: {}\n\n{failure}", exercise.name, path.display());
+            let text =
+                format!("`{}` is not solved yet: {}\n\n{failure}", exercise.name, path.display());
+            println!("{}", visible(&text));
             println!("\nFor a hint: {} hint {}", program(), exercise.name);
         }
     }

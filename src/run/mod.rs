@@ -57,7 +57,7 @@ pub fn run(options: &Options) -> Result<bool> {
         }
         (verdict, error) => {
             if let Some(error) = error {
-                eprintln!("error: {error}");
+                eprintln!("error: {}", first_kernel_words::visible(&error));
             }
             Ok(verdict == Verdict::Clean)
         }

@@ -84,3 +84,24 @@ fn a_vector_takes_any_elements_that_fill_it_evenly() {
     launch::<Host<24>>(&points, 4).unwrap();
     assert_has(&launch::<[f32; 4]>(&points, 4).unwrap_err().to_string(), &["12 bytes", "have 16"]);
 }
+
+#[test]
+#[ignore = "needs NVRTC"]
+fn the_two_16_bit_floats_are_told_apart() {
+    #[allow(non_camel_case_types, dead_code, reason = "it stands for the `half` crate's type")]
+    struct bf16(u16);
+    // SAFETY: it is a plain integer.
+    unsafe impl DeviceRepr for bf16 {}
+    // SAFETY: as above.
+    unsafe impl ValidAsZeroBits for bf16 {}
+
+    let source = "#include <cuda_fp16.h>\n#include <cuda_bf16.h>\n\
+        extern \"C\" __global__ void one(int, half*) {}\n\
+        extern \"C\" __global__ void pair(int, half2*) {}\n\
+        extern \"C\" __global__ void brain(int, __nv_bfloat16*) {}";
+    for name in ["one", "pair"] {
+        let error = launch::<bf16>(&load(source, name), 4).unwrap_err().to_string();
+        assert_has(&error, &["a buffer of `bf16`", "different formats"]);
+    }
+    launch::<bf16>(&load(source, "brain"), 4).unwrap();
+}

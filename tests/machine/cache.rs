@@ -11,6 +11,7 @@ use common::{example, expect, first_kernel, say_skipped};
 
 const FAKE_PYTHON: &str = r#"#!/bin/sh
 [ "$3" = --version ] && exit 0
+[ -n "$FULL" ] && printf 'Traceback\nOSError: No space left\n' >&2 && exit 2
 while [ "$1" != --target ]; do shift; done
 case "$3" in nvidia-cuda-nvrtc*) ;; *)
     [ -n "$NO_HEADERS" ] && exit 1
@@ -74,6 +75,18 @@ fn a_cache_with_nvrtc_alone_gains_the_headers() {
     expect(setup(home.path()).env("NO_HEADERS", "1"), false, &["NVRTC is installed", "headers"]);
     let text = expect(&mut setup(home.path()), true, &["Installing nvidia-cuda-cccl", "is ready"]);
     assert!(!text.contains("Installing nvidia-cuda-nvrtc"), "{text}");
+}
+
+#[test]
+fn a_full_or_unwritable_cache_is_named() {
+    let home = tempfile::tempdir().unwrap();
+    fake_python(home.path());
+    let text = expect(setup(home.path()).env("FULL", "1"), false, &["No space left", "free space"]);
+    assert!(!text.contains("Traceback"), "{text}");
+    let mut doctor = first_kernel();
+    let (_, text) =
+        common::outcome(doctor.arg("doctor").env("FIRST_KERNEL_CACHE", "/dev/null/cache"));
+    common::assert_has(&text, &["note    cache      cannot write to"]);
 }
 
 #[test]

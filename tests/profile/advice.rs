@@ -98,3 +98,14 @@ fn an_edge_or_a_choice_is_no_cost() {
         assert_eq!(kinds_of_advice(&profile), [""; 0], "{body}");
     });
 }
+
+#[test]
+#[ignore = "needs NVRTC"]
+fn a_lock_is_no_contended_sum_and_hides_none() {
+    let is_contended = |body| {
+        kinds_of_advice(&profile_of_source(&kernel_with(body))).contains(&"contended-atomics")
+    };
+    let lock = "int* lock = (int*)out;\nwhile (atomicExch(lock, 1)) {}\natomicExch(lock, 0); // <<<2, 64>>>";
+    assert!(!is_contended(lock));
+    assert!(is_contended("if (t == 0) atomicCAS((int*)out + 1, 0, 1);\natomicAdd(out, in[i]);"));
+}

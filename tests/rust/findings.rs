@@ -128,3 +128,18 @@ fn a_profile_marks_the_readers_lines_and_advises_in_rust() {
     assert_has(&text, &["let sum: f32 = row.iter().sum();", "512 bytes apart", "`thread_idx().x`"]);
     assert!(!text.contains("0.1f") && !text.contains("core"), "{text}");
 }
+
+#[test]
+#[ignore = "needs rust-src"]
+fn advice_fits_padding_and_bytewise_copies() {
+    let source = "// launch: k<<<2, 32>>>(random(128), output(64))\n\
+        use first_kernel_device::*;\n\
+        #[repr(C)]\npub struct P(u8, f64, u16);\n\
+        #[kernel]\nfn k(x: &[f32], mut out: Output<P>) {\n\
+        let (i, mut window) = (global_idx().x, [0.0; 33]);\n\
+        window.copy_from_slice(&x[i..i + 33]);\n\
+        *out.mine().unwrap() = P(1, core::hint::black_box(&window)[16].into(), 2);\n}\n";
+    let (_, text) = run_file(source, &["--profile"]);
+    assert_has(&text, &["store 24 bytes apart; give neighbouring threads"]);
+    assert!(!text.contains("load 4 bytes apart"), "{text}");
+}

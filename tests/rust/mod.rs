@@ -7,6 +7,7 @@ mod meaning;
 mod on_the_host;
 mod own_crate;
 mod shipped;
+mod soundness;
 
 use assert_cmd::Command;
 use common::Folder;

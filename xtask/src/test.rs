@@ -113,6 +113,7 @@ fn lint_rust() -> Result<()> {
         ["starter", "kernels", "tests/rust/kernels", "tests/rust/own_crate"]
             .map(|folder| files::under(folder, ".rs"))
             .concat(),
+        vec!["crates/rustc/src/proof_kernel.rs".into()],
         vec!["crates/simulator/stand_in/lib.rs".into(), "tests/machine/fake_library.rs".into()],
     ];
     // Every package but the exercises, which are the reader's.
@@ -137,7 +138,7 @@ fn lint_rust() -> Result<()> {
         "--deny=warnings",
     ];
     command::run(&mut cargo(&starter))?;
-    for library in &loose[3] {
+    for library in &loose[4] {
         let mut clippy = command::new("clippy-driver");
         clippy.args([
             library,

@@ -1,17 +1,27 @@
-//! Whether a buffer's elements have the size that the kernel takes them to have.
+//! Whether a buffer's elements have the size and the format that the kernel takes them to have.
 //!
 //! A kernel may rightly regroup numbers, so only a difference that regrouping cannot explain counts.
 
 use first_kernel_sim::{Parameter, ParameterKind};
 
 use crate::argument::{Given, family};
-use first_kernel_types::Kind;
+use first_kernel_types::{Kind, Number};
 
 /// What is wrong, to follow "argument 1 of `k`".
 pub fn mismatch(parameter: &Parameter, given: &Given) -> Option<String> {
     let declared = parameter.declared.as_ref().filter(|declared| declared.indirections == 1)?;
     let layout = declared.layout.as_ref()?;
     let (wanted, got) = (layout.bytes, given.element_bytes);
+    let format = layout.fields.first().map(|field| field.number);
+    if let (Some(Number::F16), "bf16") | (Some(Number::Bf16), "f16") =
+        (format, short_name(given.type_name))
+    {
+        return Some(format!(
+            "is `{}`, but got a buffer of `{}`\nhelp: `f16` is for `half`, and `bf16` for `__nv_bfloat16`. They have one size, and different formats",
+            declared.text,
+            short_name(given.type_name)
+        ));
+    }
     if given.kind != ParameterKind::Pointer || wanted == 0 || wanted == got || given.elements == 0 {
         return None;
     }
@@ -41,7 +51,11 @@ pub fn mismatch(parameter: &Parameter, given: &Given) -> Option<String> {
     ))
 }
 
+fn short_name(type_name: &str) -> &str {
+    type_name.rsplit("::").next().unwrap_or_default()
+}
+
 fn is_number(type_name: &str) -> bool {
-    let name = type_name.rsplit("::").next().unwrap_or_default();
+    let name = short_name(type_name);
     family(name).is_some() || ["bool", "bf16"].contains(&name)
 }

@@ -273,7 +273,7 @@ fn show_printed(printed: &str) {
         println!("In the rehearsal, the kernel printed:");
     }
     for line in printed.lines().take(MOST_PRINTED_LINES) {
-        println!("{}", first_kernel_views::defused(line));
+        println!("{}", first_kernel_views::defused(&first_kernel_words::visible(line)));
     }
     if lines > MOST_PRINTED_LINES {
         println!("… and {}", counted(lines - MOST_PRINTED_LINES, "more line"));

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use first_kernel_words::visible;
 use serde::Serialize;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
@@ -30,7 +31,7 @@ pub struct Diagnostic {
 impl Diagnostic {
     /// Their reports, with a blank line between each two.
     pub fn join(all: &[Self]) -> String {
-        Vec::from_iter(all.iter().map(|one| one.text.as_str())).join("\n\n")
+        Vec::from_iter(all.iter().map(|one| visible(&one.text))).join("\n\n")
     }
 }
 
@@ -86,7 +87,7 @@ impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Source { report: text, .. } | Self::NotInstalled(text) | Self::Broken(text) => {
-                f.write_str(text)
+                f.write_str(&visible(text))
             }
             Self::NotAvailable { feature, line: Some(line) } => {
                 write!(f, "line {line} uses {feature}, which is not available in the page")

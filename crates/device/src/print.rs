@@ -5,7 +5,7 @@ use crate::ptx;
 
 /// A value that `print_line!` can show.
 #[diagnostic::on_unimplemented(message = "a kernel prints only numbers and `bool`s, not `{Self}`")]
-pub trait Print {
+pub trait Print: Sealed {
     /// Its letters in a C format, without and with a precision.
     const LETTERS: [&'static str; 2];
     /// Rust ignores an integer's precision, where C would pad it with zeros.
@@ -14,8 +14,16 @@ pub trait Print {
     fn bits(&self) -> u64;
 }
 
+/// No other crate can name this. A wrong format would make `printf` read any address.
+pub trait Sealed {}
+
+impl<T: Print> Sealed for &T {}
+impl<T: Print> Sealed for &mut T {}
+
 macro_rules! printable {
     ($letters:expr, $bits:expr, $($type:ty),*) => {$(
+        impl Sealed for $type {}
+
         impl Print for $type {
             const LETTERS: [&'static str; 2] = $letters;
 

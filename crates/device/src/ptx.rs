@@ -3,9 +3,9 @@
 
 /// Declares functions of LLVM's or the driver's, with stand-ins for the host.
 macro_rules! on_the_gpu {
-    ($(fn $name:ident($($parameter:ident: $type:ty),*) $(-> $result:ty)? = $symbol:literal;)*) => {$(
+    ($abi:literal: $(fn $name:ident($($parameter:ident: $type:ty),*) $(-> $result:ty)? = $symbol:literal;)*) => {$(
         #[cfg(target_arch = "nvptx64")]
-        unsafe extern "C" {
+        unsafe extern $abi {
             #[link_name = $symbol]
             pub fn $name($($parameter: $type),*) $(-> $result)?;
         }
@@ -20,6 +20,7 @@ macro_rules! on_the_gpu {
 // LLVM knows that it must not copy its own barriers and shuffles into the arms of a branch. It does
 // not know that of inline assembly.
 on_the_gpu! {
+    "unadjusted":
     fn thread_x() -> u32 = "llvm.nvvm.read.ptx.sreg.tid.x";
     fn thread_y() -> u32 = "llvm.nvvm.read.ptx.sreg.tid.y";
     fn thread_z() -> u32 = "llvm.nvvm.read.ptx.sreg.tid.z";
@@ -46,6 +47,10 @@ on_the_gpu! {
     fn ceil_f64(x: f64) -> f64 = "llvm.ceil.f64";
     fn fma_f32(x: f32, a: f32, b: f32) -> f32 = "llvm.fma.f32";
     fn fma_f64(x: f64, a: f64, b: f64) -> f64 = "llvm.fma.f64";
+}
+
+on_the_gpu! {
+    "C":
     fn vprintf(format: *const u8, values: *const u64) -> i32 = "vprintf";
 }
 

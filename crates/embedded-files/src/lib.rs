@@ -14,9 +14,6 @@ pub static DEVICE: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/device.
 /// The same for `crates/macros/src`.
 pub static MACROS: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/macros.rs"));
 
-/// `kernels/rust/add.rs`
-pub const RUST_ADD: &str = include_str!(concat!(env!("BOOK"), "/kernels/rust/add.rs"));
-
 /// `exercises/exercises.toml`
 pub const EXERCISES: &str = include_str!(concat!(env!("BOOK"), "/exercises/exercises.toml"));
 

@@ -4,15 +4,26 @@ use proc_macro2::TokenStream;
 use quote::{format_ident, quote, quote_spanned};
 use syn::ext::IdentExt;
 use syn::spanned::Spanned;
-use syn::{Error, FnArg, Ident, ItemFn, Result, ReturnType, Signature};
+use syn::{Error, FnArg, Ident, ItemFn, Pat, Result, ReturnType, Signature, parse_quote};
 
 use crate::parameter::{Kind, Parameter, ROWS_OF};
 
 pub fn expand(mut function: ItemFn) -> TokenStream {
     let entry = entry(&function.sig).unwrap_or_else(Error::into_compile_error);
+    let mut widths: Vec<Ident> = Vec::new();
     for argument in &mut function.sig.inputs {
         if let FnArg::Typed(typed) = argument {
-            typed.attrs.retain(|attribute| !attribute.path().is_ident(ROWS_OF));
+            let rows_of =
+                typed.attrs.extract_if(.., |attribute| attribute.path().is_ident(ROWS_OF));
+            widths.extend(rows_of.filter_map(|attribute| attribute.parse_args().ok()));
+        }
+    }
+    // The entry point uses a row's length, even if the body does not.
+    for argument in &mut function.sig.inputs {
+        if let FnArg::Typed(typed) = argument
+            && matches!(&*typed.pat, Pat::Ident(name) if widths.contains(&name.ident))
+        {
+            typed.attrs.push(parse_quote!(#[allow(unused_variables)]));
         }
     }
     quote! {
@@ -107,10 +118,13 @@ fn argument(parameter: &Parameter, all: &[Parameter]) -> Result<TokenStream> {
 /// A comment in the PTX, from which a launch learns what the parameter is.
 fn note(kernel: &str, parameter: &Parameter) -> TokenStream {
     let declaration = parameter.declaration().replace('{', "{{").replace('}', "}}");
-    let (kind, sized) = match parameter.element() {
-        Some(element) => ("slice", element),
-        None => ("value", &parameter.written),
+    let kind = match parameter.kind {
+        Kind::Value => "value",
+        Kind::Input(_) => "input",
+        Kind::Output(_) | Kind::Output2d { .. } => "output",
+        Kind::Raw(_) => "raw",
     };
+    let sized = parameter.element().unwrap_or(&parameter.written);
     let text = format!("//@parameter {kernel} {kind} {{}} {declaration}");
     quote! {
         ::core::arch::asm!(#text, const ::core::mem::size_of::<#sized>(), options(nomem, nostack));

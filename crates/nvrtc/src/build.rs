@@ -33,17 +33,24 @@ struct Build<'a> {
 
 /// Source that needs more than the usual target gets it, if the device has it. The simulator does.
 pub fn run(nvrtc: &Nvrtc, request: Request) -> Result<Compiled, Error> {
-    let result = attempt(nvrtc, request);
-    let has_ampere = request.highest_target >= AMPERE;
     let mentions = |word: &&str| request.files().iter().any(|file| file.text.contains(word));
-    if result.is_err()
-        && request.target == DEFAULT_TARGET
-        && has_ampere
-        && NEEDS_AMPERE.iter().any(mentions)
+    let can_raise = request.target == DEFAULT_TARGET && request.highest_target >= AMPERE;
+    let for_ampere = || attempt(nvrtc, Request { target: AMPERE, ..request });
+    // For an older card such a copy becomes an ordinary one, which hides a missing wait. The
+    // simulator lacks the other way to wait.
+    if can_raise
+        && mentions(&"memcpy_async")
+        && let Ok(compiled) = for_ampere()
+        && !compiled.ptx.contains("mbarrier")
     {
-        return attempt(nvrtc, Request { target: AMPERE, ..request });
+        return Ok(compiled);
     }
-    result
+    let result = attempt(nvrtc, request);
+    if result.is_err() && can_raise && NEEDS_AMPERE.iter().any(mentions) {
+        for_ampere()
+    } else {
+        result
+    }
 }
 
 fn attempt(nvrtc: &Nvrtc, request: Request) -> Result<Compiled, Error> {

@@ -25,6 +25,9 @@ const PRINT: &str = "a kernel has no streams. Print with `printf(\"%d\\n\", i);`
 const CONTAINER: &str = "a kernel has no containers that grow. Use a pointer to a buffer, or an array such as \
                          `float a[8]`; or delete this if it is host code";
 
+const MIXED_FLOATS: &str =
+    "C++ cannot choose between the two types. Convert the 16-bit value, as in `(float)x * 2.0f`";
+
 const BUILT_IN: [&str; 8] = [
     "threadIdx",
     "blockIdx",
@@ -64,6 +67,9 @@ impl Case<'_> {
     pub fn help(&self) -> Option<String> {
         let first = self.errors[0];
         let tokens = tokens(&self.line.code);
+        if let Some(help) = for_character(&self.line.code) {
+            return Some(help);
+        }
         if let Some(header) = first.missing_header() {
             return Some(for_header(header, self.has_nvidias_headers, self.caller));
         }
@@ -81,6 +87,12 @@ impl Case<'_> {
             return Some(format!(
                 "give both arguments one type, as in `{name}(x, 0.0f)` or `{name}(i, (int)n)`"
             ));
+        }
+        if first.mentions("uint3") || first.mentions("dim3") {
+            return for_bare_index(&tokens);
+        }
+        if first.is_ambiguous_operator() && (first.mentions("half") || first.mentions("bfloat16")) {
+            return Some(MIXED_FLOATS.into());
         }
         for error in self.errors {
             if let Some(name) = error.missing_from_std() {
@@ -121,6 +133,37 @@ impl Case<'_> {
         }
         Some(format!("line {} needs a `;` at its end", above.number))
     }
+}
+
+/// Help for a warning.
+pub fn for_warning(warning: &Message, line: &Line) -> Option<String> {
+    let only_compares = warning.text == "expression has no effect" && line.code.contains("==");
+    only_compares.then(|| "`==` compares two values. To store one, write `=`".into())
+}
+
+/// Text that is copied from a page or a document brings characters that only look like code.
+fn for_character(code: &str) -> Option<String> {
+    let found = code.chars().find(|c| !c.is_ascii() && !c.is_alphanumeric())?;
+    let help = match found {
+        '“' | '”' | '„' => {
+            "this line has curly quotation marks. Type `\"` in their place".into()
+        }
+        '‘' | '’' => "this line has curly apostrophes. Type `'` in their place".into(),
+        '–' | '—' | '−' => format!("`{found}` is not a minus sign. Type `-` in its place"),
+        _ => {
+            let column = code.chars().take_while(|c| *c != found).count() + 1;
+            format!(
+                "column {column} holds the character U+{:04X}, which may be invisible. Delete it, or type the line again",
+                u32::from(found)
+            )
+        }
+    };
+    Some(help)
+}
+
+fn for_bare_index(tokens: &[&str]) -> Option<String> {
+    let pair = tokens.windows(2).find(|pair| BUILT_IN[..4].contains(&pair[0]) && pair[1] != ".")?;
+    Some(format!("`{0}` holds three numbers. For the first, write `{0}.x`", pair[0]))
 }
 
 fn for_header(header: &str, has_nvidias_headers: bool, caller: Caller) -> String {

@@ -121,6 +121,15 @@ impl Message {
         Some(name.trim_start_matches("std::"))
     }
 
+    pub fn is_ambiguous_operator(&self) -> bool {
+        self.text.starts_with("more than one operator ") || self.text.starts_with("ambiguous \"?\"")
+    }
+
+    /// Whether it, or one of its notes, has this text.
+    pub fn mentions(&self, text: &str) -> bool {
+        self.notes.iter().chain([&self.text]).any(|part| part.contains(text))
+    }
+
     pub fn missing_header(&self) -> Option<&str> {
         self.name_after("cannot open source file ")
             .or(self.name_after("could not open source file "))

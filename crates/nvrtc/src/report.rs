@@ -80,7 +80,9 @@ pub fn warnings<'a>(messages: &'a [Message], listing: &'a Listing) -> Vec<Entry<
         let is_foreign =
             |place: &Place| is_in_a_library(place) && listing.name_of(&place.path).is_none();
         if !message.place.as_ref().is_some_and(is_foreign) && entries.len() < MOST_MESSAGES {
-            entries.push(Entry::new(message, listing));
+            let mut entry = Entry::new(message, listing);
+            entry.helps.extend(entry.line.and_then(|line| help::for_warning(message, line)));
+            entries.push(entry);
         }
     }
     entries

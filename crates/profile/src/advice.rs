@@ -128,6 +128,13 @@ impl Adviser<'_> {
         if ratio(sectors, ideal) <= WASTEFUL_SECTORS || share < WORTH_A_WORD {
             return None;
         }
+        // Neighbouring words are coalesced, even if the compiler moves them a byte at a time.
+        if matches!(spacing, Spacing::Even(bytes) if bytes <= BANK_BYTES)
+            && !line.evidence.leaves_gaps
+            && is_rust(line)
+        {
+            return None;
+        }
         let (Spacing::Even(bytes) | Spacing::Changing(bytes)) = spacing else {
             return (spacing == Spacing::Scattered).then(|| {
                 format!(
@@ -238,9 +245,14 @@ impl Adviser<'_> {
         let queue = line.counts.atomics_on_one_address;
         let is_long = queue >= LONG_QUEUE && queue > 4 * self.profile.blocks;
         let is_uncombined = line.counts.global_atomics > 2 * self.profile.warps;
-        // The other atomics of a kernel with a lock may be the lock's own.
-        let has_lock = self.profile.lines.iter().any(only_swaps);
-        (is_long && is_uncombined && !has_lock && line.evidence.can_combine_atomics).then(|| {
+        // Where swaps queue just as long, this atomic is probably part of their lock.
+        let is_in_a_lock = self
+            .profile
+            .lines
+            .iter()
+            .filter(|other| only_swaps(other))
+            .any(|swaps| 2 * swaps.counts.atomics_on_one_address > queue);
+        (is_long && is_uncombined && !is_in_a_lock && line.evidence.can_combine_atomics).then(|| {
             format!(
                 "{} take turns at one address; combine a block's values in shared memory first, \
                  and send one atomic for each block",

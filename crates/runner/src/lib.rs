@@ -11,6 +11,7 @@ mod excerpt;
 mod fill;
 pub mod image;
 pub mod judge;
+mod left_out;
 pub mod picture;
 pub mod plan;
 mod prepare;

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use first_kernel_sim::{self as sim, Launch};
-use first_kernel_types::Layout;
+use first_kernel_types::{Layout, RustType};
 use first_kernel_views::{commas, counted};
 
 use super::buffer::Blueprint;
@@ -213,23 +213,27 @@ fn cannot_make(what: impl std::fmt::Display) -> Refusal {
     Refusal::cannot_tell(format!("a launch line cannot make {what}"))
 }
 
-/// rustc counts on a `&[T]` not changing. A host program's borrows see to that, and a line must too.
+/// A host program's borrows keep safe Rust from aliasing, and a launch line must too.
 fn refuse_aliases(signature: &Signature, arguments: &[Passed]) -> Result<(), Refusal> {
-    let all = signature.parameters.iter().zip(arguments);
-    let buffers = Vec::from_iter(all.filter(|(_, passed)| matches!(passed, Passed::Buffer(_))));
-    for (input, buffer) in &buffers {
-        if !signature.kernel.is_rust || !matches!(input.takes, Takes::Buffer { is_const: true, .. })
-        {
-            continue;
+    let mut buffers = Vec::new();
+    for (place, passed) in
+        arguments.iter().enumerate().filter(|(_, passed)| matches!(passed, Passed::Buffer(_)))
+    {
+        let Some(declared) = &signature.kernel.parameters[place].declared else { continue };
+        let Some(rust) = &declared.rust else { continue };
+        let clashes = |(other, earlier, _): &&(_, &RustType, _)| {
+            *other == passed
+                && (rust.is_exclusive
+                    || earlier.is_exclusive
+                    || rust.is_written != earlier.is_written)
+        };
+        if let Some((_, _, earlier)) = buffers.iter().find(clashes) {
+            return Err(Refusal::mistake(format!(
+                "in Rust, one buffer cannot be both `{earlier}` and `{}`: give a second buffer",
+                declared.text
+            )));
         }
-        for (output, _) in buffers.iter().filter(|(_, other)| other == buffer) {
-            if matches!(output.takes, Takes::Buffer { is_const: false, .. }) {
-                return Err(Refusal::mistake(format!(
-                    "in Rust, one buffer cannot be both {} and {}: give a second buffer",
-                    input.label, output.label
-                )));
-            }
-        }
+        buffers.push((passed, rust, &declared.text));
     }
     Ok(())
 }

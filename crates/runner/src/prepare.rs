@@ -13,7 +13,7 @@ use super::description::{self, Argument, Description, Line, Recipe};
 use super::plan::Plan;
 use super::report::{Refusal, Report};
 use super::session::{self, Gpu, Settings};
-use super::{signature, templates};
+use super::{left_out, signature, templates};
 
 const MAX_LAUNCHES: usize = 1000;
 
@@ -70,7 +70,9 @@ impl<I> Builder<'_, '_, I> {
             return Err(Refusal::cannot_tell(message).into());
         }
 
-        let written = kernels(&Listing::of(&self.file.files()));
+        let files = self.file.files();
+        let listing = Listing::of(&files);
+        let written = kernels(&listing);
         let (compiled, bad_instance) =
             self.compile_for(&lines, &written, &mut report.diagnostics)?;
         let ptx = self.file.with_sources(&compiled.ptx);
@@ -81,6 +83,10 @@ impl<I> Builder<'_, '_, I> {
         if let Some(refusal) = bad_instance {
             return Err(adviser.about_instances(refusal).into());
         }
+
+        report.has_main = left_out::has_main(&listing);
+        report.diagnostics.extend(left_out::launch_comments(&listing));
+        report.diagnostics.extend(left_out::newer_architecture(&listing, &compiled.ptx));
 
         let descriptions = read(&lines, &adviser)?;
         let types = if module.is_rust() { HashMap::new() } else { self.types(&descriptions)? };

@@ -46,6 +46,9 @@ pub struct Report {
     /// The compiler's errors, or else its warnings.
     #[serde(skip)]
     pub diagnostics: Vec<Diagnostic>,
+    /// The file is a whole program, whose host code has not run.
+    #[serde(skip)]
+    pub has_main: bool,
     /// Up to the first that failed.
     pub launches: Vec<LaunchReport>,
     #[serde(serialize_with = "summaries")]
@@ -127,6 +130,7 @@ impl Report {
             buffers: Vec::new(),
             error_line: None,
             diagnostics: Vec::new(),
+            has_main: false,
             profile: None,
         }
     }

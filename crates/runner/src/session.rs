@@ -273,11 +273,17 @@ fn never_written(plan: &Plan, place: usize, buffers: &[Buffer]) -> Vec<Remark> {
             if missed == 1 { "was" } else { "were" },
             listed(&gaps)
         );
+        let help = if buffers[index].is_changed {
+            "check the number of blocks, the index and the guard. If the kernel is meant to leave \
+             some elements alone, write `zeros` for `output`"
+        } else {
+            "no thread writes to this buffer. Check that the kernel assigns to it with `=`, and that \
+             the guard lets threads through"
+        };
         let details = format!(
             "\n  \
              = note: the launch has {}, and `{}` has {}\n  \
-             = help: check the number of blocks, the index and the guard; if the kernel is \
-             meant to leave some elements alone, write `zeros` for `output`",
+             = help: {help}",
             counted(step.threads(), "thread"),
             blueprint.name,
             counted(blueprint.len, "element")

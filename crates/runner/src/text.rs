@@ -1,6 +1,6 @@
 //! A report, for a person at a terminal.
 
-use first_kernel_views::{commas, counted};
+use first_kernel_words::{commas, counted, visible};
 
 use super::profile::Profiles;
 use super::report::{LaunchReport, Report, Verdict};
@@ -34,12 +34,12 @@ pub fn print(report: &Report) {
 }
 
 fn print_launch(launch: &LaunchReport, device: &str, wants_profile: bool) {
-    println!("\nLine {}: {}", launch.line, launch.text);
+    println!("\nLine {}: {}", launch.line, visible(&launch.text));
     if let Some(note) = &launch.note {
         println!("{note}");
     }
     if !launch.printed.is_empty() {
-        println!("\n{}", launch.printed.trim_end_matches('\n'));
+        println!("\n{}", visible(launch.printed.trim_end_matches('\n')));
     }
     for warning in &launch.warnings {
         eprintln!("\n{}", warning.message);
@@ -59,7 +59,7 @@ fn print_launch(launch: &LaunchReport, device: &str, wants_profile: bool) {
 
 fn print_profiles(profiles: &Profiles) {
     for profile in &profiles.kernels {
-        println!("\n{profile}");
+        println!("\n{}", visible(&profile.to_string()));
     }
     for line in &profiles.missing {
         println!(
@@ -104,6 +104,9 @@ pub fn conclusion(report: &Report) -> Option<String> {
     let mut text = if is_checked { "No mistake found" } else { "No fault on the GPU" }.to_owned();
     if warnings > 0 {
         text += &format!(", but {}", counted(warnings, "warning"));
+    }
+    if report.has_main {
+        text += ". `main` was left out, and was not checked";
     }
     (report.verdict == Verdict::Clean)
         .then(|| text + ". Whether the values are right is for you to judge.")

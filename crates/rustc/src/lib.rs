@@ -2,6 +2,7 @@
 
 mod finish;
 mod log;
+mod proof;
 mod set_up;
 mod signatures;
 mod sources;

@@ -18,7 +18,7 @@ pub fn set_up() -> Result<PathBuf> {
         let sysroot = sysroot()?;
         add_source_of_core(&sysroot)?;
         build(&name, &sysroot, folder)?;
-        Toolchain { name: name.clone(), folder: folder.into() }.try_compiling()?;
+        Toolchain { name: name.clone(), folder: folder.into() }.prove()?;
         Ok(())
     })
 }

@@ -5,7 +5,7 @@ use first_kernel_dwarf::DebugInfo;
 use first_kernel_types::debug::{Entry, Id, Types};
 use first_kernel_types::{Declaration, Kind, Layout, Obstacle, Signatures};
 
-/// The kernel's name, `slice` or `value`, a size and the declaration follow.
+/// The kernel's name, `value`, `input`, `output` or `raw`, a size and the declaration follow.
 const COMMENT: &str = "//@parameter ";
 /// How many structs a search goes into.
 const MAX_DEPTH: usize = 16;
@@ -35,7 +35,7 @@ fn parameter(info: &DebugInfo, kernel: &str, comment: &str) -> Option<Declaratio
     let raw_name = format!("__raw_{}", name.trim_start_matches("r#"));
     let &(_, mut id) =
         info.kernels[kernel].iter().find(|(known, _)| known.as_ref() == Some(&raw_name))?;
-    let (is_buffer, mut element) = (kind == "slice", written);
+    let (is_buffer, mut element) = (kind != "value", written);
     if is_buffer {
         id = pointee(&info.types, id)?;
         element = written.split_once(['[', '<'])?.1.strip_suffix([']', '>'])?;
@@ -53,9 +53,17 @@ fn parameter(info: &DebugInfo, kernel: &str, comment: &str) -> Option<Declaratio
     if has_atomic && layout.fields.len() == 1 {
         layout.kind = Kind::Number;
     }
-    let is_written = is_buffer && (has_atomic || !written.starts_with('&'));
-    (bytes.parse() == Ok(layout.bytes))
-        .then(|| Declaration::in_rust(text.into(), name.into(), is_buffer, is_written, layout))
+    let is_written = is_buffer && (has_atomic || kind != "input");
+    (bytes.parse() == Ok(layout.bytes)).then(|| {
+        Declaration::in_rust(
+            text.into(),
+            name.into(),
+            is_buffer,
+            is_written,
+            kind == "output",
+            layout,
+        )
+    })
 }
 
 /// The `T` of a `NonNull<T>`.

@@ -25,7 +25,7 @@ pub const FLAGS: [&str; 2] = [
 /// The versions of the crates that `setup rust` builds.
 pub const LOCK_FILE: &str = include_str!("device.lock");
 pub const DEVICE_FEATURES: &str =
-    "-Zcrate-attr=feature(asm_experimental_arch,link_llvm_intrinsics)";
+    "-Zcrate-attr=feature(abi_unadjusted,asm_experimental_arch,link_llvm_intrinsics)";
 const KERNEL_FLAGS: [&str; 9] = [
     "-Zcrate-attr=feature(abi_ptx,asm_experimental_arch)",
     "--edition=2024",
@@ -39,9 +39,10 @@ const KERNEL_FLAGS: [&str; 9] = [
     "--diagnostic-width=100",
 ];
 /// Only the types of this build are used.
-const DEBUG_FLAGS: [&str; 3] = ["--emit=asm", "-Copt-level=0", "-Cdebuginfo=2"];
+const DEBUG_FLAGS: [&str; 3] = ["--emit=asm,llvm-ir", "-Copt-level=0", "-Cdebuginfo=2"];
 const OPTIMISED_FLAGS: [&str; 9] = [
-    "--emit=link,asm",
+    // The IR has the atomics' orderings, which the PTX has lost.
+    "--emit=link,asm,llvm-ir",
     "-Clto=fat",
     "-Copt-level=3",
     // A driver refuses the PTX that comes with any fuller kind.
@@ -107,14 +108,6 @@ impl Toolchain {
         wanted.iter().all(|wanted| names.iter().any(|name| name.contains(wanted)))
     }
 
-    /// Compiles the book's first Rust kernel, and returns the compiler's name.
-    pub fn try_compiling(&self) -> Result<String, Error> {
-        match self.compile(&Request::new("add.rs", first_kernel_embedded_files::RUST_ADD)) {
-            Ok(_) => Ok(self.name.clone()),
-            Err(error) => Err(Error::Broken(format!("{error}\n{}", cannot_build(&self.name)))),
-        }
-    }
-
     /// The request's headers are the kernel's modules. Every build is optimised, and for one target.
     pub fn compile(&self, request: &Request) -> Result<Compiled, Error> {
         let compiled = self.compile_for_shipping(request)?;
@@ -125,19 +118,18 @@ impl Toolchain {
     pub fn compile_for_shipping(&self, request: &Request) -> Result<Compiled, Error> {
         request.check()?;
         let files = sources::files(request);
-        let (assembly, log) = self.assembly(&files, &OPTIMISED_FLAGS)?;
-        let signatures = signatures::read(&self.assembly(&files, &DEBUG_FLAGS)?.0)?;
+        let Built { assembly, ir, log } = self.build(&files, &OPTIMISED_FLAGS)?;
+        let signatures = signatures::read(&self.build(&files, &DEBUG_FLAGS)?.assembly)?;
         let paths = Vec::from_iter(files.iter().map(|file| file.path.as_str()));
         let warning = (!log.is_empty()).then(|| Diagnostic { text: log, ..Default::default() });
         Ok(Compiled {
-            ptx: attach_signatures(&finish::finish(&assembly, &paths)?, &signatures),
+            ptx: attach_signatures(&finish::finish(&assembly, &ir, &paths)?, &signatures),
             instances: Vec::new(),
             warnings: warning.into_iter().collect(),
         })
     }
 
-    /// rustc's own PTX, and its warnings.
-    fn assembly(&self, files: &[File], flags: &[&str]) -> Result<(String, String), Error> {
+    fn build(&self, files: &[File], flags: &[&str]) -> Result<Built, Error> {
         let unwritable = |error| Error::Broken(format!("no temporary folder serves: {error}"));
         let scratch = write_out(files).map_err(unwritable)?;
         let root = &files[0];
@@ -164,9 +156,16 @@ impl Toolchain {
                 root.name
             )));
         }
-        let assembly = fs::read(scratch.path().join("kernel.s")).map_err(unwritable)?;
-        Ok((String::from_utf8_lossy(&assembly).into(), text))
+        let read = |name| fs::read_to_string(scratch.path().join(name)).map_err(unwritable);
+        Ok(Built { assembly: read("kernel.s")?, ir: read("kernel.ll")?, log: text })
     }
+}
+
+/// rustc's own PTX, the LLVM IR that it comes from, and the warnings.
+struct Built {
+    assembly: String,
+    ir: String,
+    log: String,
 }
 
 fn write_out(files: &[File]) -> io::Result<tempfile::TempDir> {

@@ -35,6 +35,7 @@ pub enum Help {
 
     // Launches that do not finish
     EndTheLoop,
+    SplitTheLaunch,
     SameBarrier,
     MaskNamesEveryLane,
     EndTheRecursion,
@@ -70,6 +71,8 @@ pub enum Help {
     WiderScope,
     OneAtomicUpdate,
     TestTheResult,
+    UseTheResult,
+    EveryThreadDoesAll,
 
     // Undefined values
     SetTheVariable,
@@ -77,6 +80,9 @@ pub enum Help {
     WholeWarps,
     TestTheDivisor,
     FindTheNan,
+    WiderFloat,
+    WaitForTheCopy,
+    ClearBeforeUpdating,
     LoadBeforeReturning,
     SharedPartlyWritten,
     SharedNeverWritten,
@@ -215,10 +221,7 @@ impl Help {
                  pass the end before `i` does",
                 passes_guard(*line)
             ),
-            Self::EndTheLoop => {
-                "check that the loop's variable moves towards its end, and that no block waits \
-                 for a later one"
-            }
+            Self::EndTheLoop => "check that the loop's variable moves towards its end",
             Self::SameBarrier => &format!(
                 "every thread of a block must reach the same {barrier}, and {same_warp_call}: \
                  move it out of the branch"
@@ -373,6 +376,31 @@ impl Help {
             Self::FindTheNan => {
                 "look for 0 / 0, for an infinity from an overflow, and for the root or \
                  logarithm of a number below zero"
+            }
+            Self::WiderFloat => term(
+                "the result is too large for its type. Scale the values down, or use a wider type, such as \
+                 `float` for a sum of `half` values",
+                "the result is too large for its type. Scale the values down, or use `f64`",
+            ),
+            Self::WaitForTheCopy => {
+                "wait for the copy before you read its result: `__pipeline_commit()`, and then \
+                 `__pipeline_wait_prior(0)`. Other threads also need `__syncthreads()` after that"
+            }
+            Self::ClearBeforeUpdating => {
+                "shared memory starts uninitialised, and this line updates what is there. Give the \
+                 element a value first, such as 0"
+            }
+            Self::UseTheResult => {
+                "other threads can change the value between the atomic and the read. Use the old \
+                 value, which the atomic returns"
+            }
+            Self::EveryThreadDoesAll => &format!(
+                "no thread uses its index, so each one does the whole job. Replace the loop with \
+                 the thread's own index: {global_index}"
+            ),
+            Self::SplitTheLaunch => {
+                "CUDA does not promise to run blocks at the same time, so this can hang on a GPU. \
+                 End the kernel here, and do the rest in a second launch"
             }
             Self::LoadBeforeReturning => {
                 "a thread that returns early does not load its part: let every thread write its \

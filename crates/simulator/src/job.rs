@@ -66,6 +66,14 @@ impl Job<'_> {
         unset.filter(|&base| memory.get(base).is_some_and(|buffer| buffer.version == 0)).collect()
     }
 
+    /// How much of each element is padding, in the buffer that starts at `base`.
+    pub fn padded_share(&self, base: u64) -> Option<f64> {
+        let argument = self.arguments.iter().position(|bytes| bytes[..] == base.to_le_bytes())?;
+        let layout = self.kernel.parameters.get(argument)?.declared.as_ref()?.layout.as_ref()?;
+        let used: usize = layout.fields.iter().map(|field| field.number.bytes()).sum();
+        (used > 0).then(|| (1.0 - used as f64 / layout.bytes as f64).max(0.0))
+    }
+
     /// The part of its buffer that each pointer argument may use, if one of them is a view.
     pub fn views(&self, memory: &Memory) -> Vec<View> {
         let view = |argument: usize| {

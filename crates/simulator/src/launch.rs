@@ -143,6 +143,14 @@ impl Launch {
                 card::THREADS_PER_LAUNCH
             )));
         }
+        // An allocation that failed in the middle of the launch would abort the program.
+        let stacks = kernel.local_bytes.next_power_of_two() * threads.next_multiple_of(32) as usize;
+        if Vec::<u8>::new().try_reserve_exact(stacks + stacks / 4).is_err() {
+            return Err(Error::NotSimulated(format!(
+                "a block with {} MiB of local arrays, because this computer has too little free memory",
+                stacks >> 20
+            )));
+        }
         Ok(())
     }
 }

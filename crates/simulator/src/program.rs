@@ -97,9 +97,17 @@ pub struct Function {
     pub uses_functions: Vec<usize>,
     pub uses_shared: Vec<usize>,
     pub calls_through_pointer: bool,
-    /// It has a loop that a volatile or atomic value ends.
-    pub polls: bool,
+    pub polling: Polling,
     pub has_fence: bool,
+}
+
+/// The two parts of a wait for another thread's write. They may lie in different functions.
+#[derive(Clone, Copy, Default)]
+pub struct Polling {
+    /// It has a loop that a volatile or atomic value may end.
+    pub has_loop: bool,
+    /// It has a volatile or atomic read that may be repeated.
+    pub has_read: bool,
 }
 
 impl Function {
@@ -184,6 +192,10 @@ pub enum Op {
     Fence {
         block_only: bool,
     },
+    /// Makes a group of the thread's asynchronous copies since the last.
+    CommitCopies,
+    /// Finishes all but this many of the latest groups.
+    WaitForCopies(u32),
     Branch(Pc),
     Switch(Input, Vec<Pc>),
     Call(Box<Call>),
@@ -220,6 +232,8 @@ impl Op {
                 ([&meeting.from[..], &[meeting.members]].concat(), meeting.to.to_vec())
             }
             Self::Fence { .. }
+            | Self::CommitCopies
+            | Self::WaitForCopies(_)
             | Self::Branch(_)
             | Self::Return
             | Self::Exit
@@ -263,6 +277,8 @@ pub struct MemoryOp {
     pub is_test: bool,
     /// It is atomic only among the threads of a block.
     pub is_block_scoped: bool,
+    /// It is the store of an asynchronous copy, which has no effect to rely on before its wait.
+    pub is_async: bool,
 }
 
 pub enum Action {
@@ -282,6 +298,21 @@ pub enum Action {
 }
 
 impl MemoryOp {
+    /// An ordinary access, at a generic address.
+    pub fn plain(action: Action, base: Input, offset: i64, ty: Type) -> Self {
+        Self {
+            action,
+            strength: Strength::Plain,
+            in_shared_window: false,
+            base,
+            offset,
+            ty,
+            is_test: false,
+            is_block_scoped: false,
+            is_async: false,
+        }
+    }
+
     /// The bytes that each thread moves.
     #[inline]
     pub fn width(&self) -> usize {

@@ -24,6 +24,8 @@ pub struct Kernel {
     /// Whether any of its code polls, and whether any has a fence.
     pub(crate) polls: bool,
     pub(crate) has_fence: bool,
+    /// The local memory of all its functions, for one thread.
+    pub(crate) local_bytes: usize,
 }
 
 /// One parameter of a kernel.

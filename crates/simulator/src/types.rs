@@ -1,6 +1,6 @@
 //! PTX's scalar types.
 
-use crate::lanes::{self, Row};
+use crate::lanes::Row;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Class {
@@ -74,29 +74,34 @@ impl Type {
         }
     }
 
-    /// Whether the value is a NaN, or one of a packed pair is.
-    pub fn is_nan(self, value: u64) -> bool {
-        let Some(infinity) = self.infinity() else { return false };
-        if self.is_half() {
-            let value = value & self.mask();
-            return value & 0x7fff > infinity || value >> 16 & 0x7fff > infinity;
+    /// The bits of a float's magnitude, twice, or of each of a packed pair.
+    fn magnitudes(self, value: u64) -> [u64; 2] {
+        match self.is_half() {
+            true => [value & 0x7fff, value >> (self.bits - 16) & 0x7fff],
+            false => [value & self.mask() >> 1; 2],
         }
-        value & self.mask() >> 1 > infinity
     }
 
-    /// The lanes of `mask` that hold a NaN.
+    /// Whether the value is a NaN, or one of a packed pair is.
+    pub fn is_nan(self, value: u64) -> bool {
+        self.infinity().is_some_and(|limit| self.magnitudes(value).iter().any(|size| *size > limit))
+    }
+
+    pub fn is_infinite(self, value: u64) -> bool {
+        self.infinity().is_some_and(|infinity| self.magnitudes(value).contains(&infinity))
+    }
+
+    pub fn is_zero(self, value: u64) -> bool {
+        self.magnitudes(value) == [0; 2]
+    }
+
+    /// False if every lane is sure to hold a finite number. It compiles to vector instructions.
     #[inline]
-    pub fn nan_lanes(self, row: &Row, mask: u32) -> u32 {
-        if self.is_float() {
-            // This compiles to vector instructions, and nearly always settles it.
-            let (infinity, size) = (self.infinity().unwrap_or_default(), self.mask() >> 1);
-            if row.iter().fold(0, |signs, value| signs | infinity.wrapping_sub(value & size)) >> 63
-                == 0
-            {
-                return 0;
-            }
-        }
-        lanes::filter(mask, |lane| self.is_nan(row[lane]))
+    pub fn may_be_non_finite(self, row: &Row) -> bool {
+        let (largest, size) = (self.infinity().unwrap_or(1) - 1, self.mask() >> 1);
+        self.is_half()
+            || row.iter().fold(0, |signs, value| signs | largest.wrapping_sub(value & size)) >> 63
+                != 0
     }
 
     #[inline]

@@ -30,6 +30,15 @@ pub fn existing_folder() -> Result<PathBuf> {
     Ok(folder)
 }
 
+/// The folder, if a tool could be installed there. This makes no folder.
+pub fn writable_folder() -> Result<PathBuf> {
+    let folder = folder()?;
+    let tools = folder.join("tools");
+    let nearest = tools.ancestors().find(|path| path.exists()).unwrap_or(&tools);
+    tempfile::tempfile_in(nearest).map_err(|error| unwritable(&folder, error))?;
+    Ok(folder)
+}
+
 /// A new folder among the tools.
 fn partial_folder(tools: &Path) -> Result<TempDir> {
     let made = fs::create_dir_all(tools).and_then(|()| TempDir::with_prefix_in(PARTIAL, tools));

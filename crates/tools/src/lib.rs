@@ -65,8 +65,16 @@ impl Tool {
             pip.env("PIP_ROOT_USER_ACTION", "ignore");
             pip.env("PIP_USER", "0");
             pip.env("PIP_REQUIRE_VIRTUALENV", "0");
-            let status = pip.stdout(std::io::stderr()).status()?;
-            ensure!(status.success(), "pip could not install {}; its reason is above", self.name);
+            // pip may print a whole traceback, which ends with the reason.
+            let output = pip.output()?;
+            let log = String::from_utf8_lossy(&output.stderr);
+            let reason = log.lines().rfind(|line| !line.trim().is_empty()).unwrap_or_default();
+            ensure!(
+                output.status.success(),
+                "pip could not install {}: {reason}\nhelp: check the network, and the free space. {} moves the cache",
+                self.name,
+                cache::VARIABLE
+            );
             Ok(())
         })
     }

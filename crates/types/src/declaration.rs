@@ -41,6 +41,9 @@ pub struct RustType {
     pub bytes: usize,
     /// It is a buffer that the kernel can write to.
     pub is_written: bool,
+    /// It lends its elements as `&mut`, so no other parameter may be the same buffer.
+    #[serde(default)]
+    pub is_exclusive: bool,
 }
 
 impl Declaration {
@@ -64,9 +67,15 @@ impl Declaration {
         name: String,
         is_buffer: bool,
         is_written: bool,
+        is_exclusive: bool,
         layout: Layout,
     ) -> Self {
-        let rust = RustType { element: layout.name.clone(), bytes: layout.bytes, is_written };
+        let rust = RustType {
+            element: layout.name.clone(),
+            bytes: layout.bytes,
+            is_written,
+            is_exclusive,
+        };
         Self {
             rust: Some(rust),
             ..Self::new(text, Some(name), is_buffer.into(), !is_written, Some(layout))

@@ -54,6 +54,20 @@ pub fn rounded(value: f64) -> String {
     commas(format!("{value:.*}", (2 - exponent).max(0) as usize))
 }
 
+/// Writes out the characters that a terminal would obey, such as an escape code, so that they show.
+pub fn visible(text: &str) -> String {
+    let mut shown = String::new();
+    for c in text.chars() {
+        let reorders_text = matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+        match c {
+            '\n' | '\t' => shown.push(c),
+            _ if c.is_control() || reorders_text => shown.extend(c.escape_default()),
+            _ => shown.push(c),
+        }
+    }
+    shown
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

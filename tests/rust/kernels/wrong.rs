@@ -22,6 +22,7 @@
 // launch: iter_race<<<1, 32>>>(output(32))
 // launch: range<<<1, 4>>>(counting(4), output(4))
 // launch: own_index<<<2, 4>>>(output(8))
+// launch: adds_to_nothing<<<1, 64>>>(counting(64), output(64))
 
 use first_kernel_device::*;
 
@@ -185,4 +186,16 @@ fn range(x: &[u32], mut out: Output<u32>) {
 fn own_index(out: *mut [u32]) {
     // finds: data race | `global_idx().x`
     unsafe { (*out)[thread_idx().x] = global_idx().x as u32 };
+}
+
+#[kernel]
+fn adds_to_nothing(x: &[f32], mut out: Output<f32>) {
+    shared!(s: [f32; 64]);
+    let t = thread_idx().x;
+    unsafe {
+        // finds: read of unwritten memory | Give the element a value first
+        (*s)[t] += x[t];
+        sync_threads();
+        *out.mine().unwrap() = (*s)[63 - t];
+    }
 }

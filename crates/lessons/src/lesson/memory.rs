@@ -2,6 +2,7 @@
 
 use anyhow::{Result, ensure};
 use cudarc::driver::CudaContext;
+use cudarc::driver::sys::CUdevice_attribute::CU_DEVICE_ATTRIBUTE_INTEGRATED;
 use first_kernel_host::is_simulator;
 use first_kernel_views::commas;
 
@@ -11,7 +12,7 @@ use first_kernel_views::commas;
 /// Says how much is needed and how much there is.
 pub fn require_memory(ctx: &CudaContext, bytes: usize) -> Result<()> {
     let megabytes = |bytes: usize| commas(bytes.div_ceil(1_000_000));
-    let (free, name) = (ctx.mem_get_info()?.0, ctx.name()?);
+    let (free, name) = (free_device_memory(ctx)?, ctx.name()?);
     ensure!(
         bytes <= free,
         "this size is too large: it needs {} MB of device memory, and {name} has {} MB free",
@@ -19,7 +20,8 @@ pub fn require_memory(ctx: &CudaContext, bytes: usize) -> Result<()> {
         megabytes(free)
     );
     // The simulator keeps the device's memory, and its notes on each element, on the host too.
-    let needed = bytes * if is_simulator(ctx) { 6 } else { 2 };
+    let copies = if is_simulator(ctx) { 6 } else { 2 + usize::from(is_integrated(ctx)) };
+    let needed = bytes * copies;
     let available = available_host_memory().unwrap_or(usize::MAX);
     ensure!(
         needed <= available,
@@ -28,6 +30,22 @@ pub fn require_memory(ctx: &CudaContext, bytes: usize) -> Result<()> {
         megabytes(available)
     );
     Ok(())
+}
+
+/// Whether the GPU shares the host's memory, as a Jetson's does.
+pub fn is_integrated(ctx: &CudaContext) -> bool {
+    ctx.attribute(CU_DEVICE_ATTRIBUTE_INTEGRATED) == Ok(1)
+}
+
+/// The bytes that the device can still allocate.
+///
+/// # Errors
+/// If the driver does not say.
+pub fn free_device_memory(ctx: &CudaContext) -> Result<usize> {
+    let free = ctx.mem_get_info()?.0;
+    // There the driver's figure leaves out the page cache, which the system frees on demand.
+    let shared = available_host_memory().filter(|_| is_integrated(ctx));
+    Ok(free.max(shared.unwrap_or(0)))
 }
 
 /// The bytes of memory that this process can still use, if the system says (Linux does).

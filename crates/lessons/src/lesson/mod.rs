@@ -9,5 +9,5 @@ pub(crate) mod verify;
 pub use first_kernel_views::{commas, counted};
 pub use flags::{SizeFlags, TimingFlags, args, block_size, repeats, size};
 pub use inputs::{one_thread_each, random};
-pub use memory::{available_host_memory, require_memory};
+pub use memory::{available_host_memory, free_device_memory, is_integrated, require_memory};
 pub use verify::verify;

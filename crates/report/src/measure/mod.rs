@@ -14,7 +14,7 @@ use std::sync::Arc;
 use anyhow::Result;
 use cudarc::driver::CudaContext;
 use cudarc::driver::sys::CUdevice_attribute::*;
-use first_kernel_lessons::lesson::counted;
+use first_kernel_lessons::lesson::{self, counted};
 use first_kernel_lessons::timing::Progress;
 use first_kernel_transfers::{Job, Pinned};
 
@@ -60,7 +60,7 @@ pub fn everything(ctx: &Arc<CudaContext>, plan: Plan) -> Result<Report> {
         recorded: None,
         cpu_threads: rayon::current_num_threads(),
         debug_build: cfg!(debug_assertions),
-        rated_gb_per_s: (rated >= 1.0).then_some(rated),
+        rated_gb_per_s: (rated >= 1.0 && !lesson::is_integrated(ctx)).then_some(rated),
         l2_cache_bytes: ask(CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE) as usize,
         sizes,
         block_sizes,

@@ -27,7 +27,7 @@ pub struct Plan {
 impl Plan {
     pub fn for_machine(ctx: &Arc<CudaContext>) -> Result<Self> {
         let host = lesson::available_host_memory().unwrap_or(USUAL_HOST_BYTES);
-        let room = room(ctx.mem_get_info()?.0, host)?;
+        let room = room(lesson::free_device_memory(ctx)?, host)?;
         let trial = addition::at_size(ctx, &Job::random(TRIAL))?;
         Ok(Self::within(room, trial.one_core.ms.max(trial.round_trip.ms)))
     }

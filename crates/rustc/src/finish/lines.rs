@@ -17,6 +17,8 @@ pub struct Line<'a> {
     pub opcode: String,
     /// The reader's file and line, both from 1, if rustc gave one.
     pub place: Option<(usize, u32)>,
+    /// The comment of the last `.loc`, with every frame.
+    pub frames: &'a str,
 }
 
 impl<'a> Line<'a> {
@@ -63,12 +65,13 @@ pub fn read<'a>(
     paths: &[String],
 ) -> Result<Vec<Line<'a>>, Error> {
     let mut lines = Vec::new();
-    let (mut place, mut last_written) = (None, None);
+    let (mut place, mut last_written, mut frames) = (None, None, "");
     for written in body {
         let (mut text, mut opcode) = (written.line(), String::new());
         match &written.statement {
             Statement::Location(..) => {
-                place = readers_place(written.after, paths);
+                frames = written.after;
+                place = readers_place(frames, paths);
                 let Some((file, number)) = place.filter(|_| place != last_written) else {
                     continue;
                 };
@@ -84,7 +87,7 @@ pub fn read<'a>(
             Statement::Instruction(instruction) => opcode = instruction.opcode.into(),
             _ => {}
         }
-        lines.push(Line { written, text, opcode, place });
+        lines.push(Line { written, text, opcode, place, frames });
     }
     if function.is_kernel && last_written.is_none() {
         return Err(Error::damaged(format!("it names no source line of `{}`", function.name)));

@@ -11,12 +11,12 @@ pub fn finished_body(body: &str) -> Result<String, Error> {
     let module = format!(
         ".version 7.0\n.address_size 64\n.entry k() {{\n.loc 1 1 1 // {PATH}:1:1\n{body}\n}}"
     );
-    Ok(finish(&module, &[PATH])?.split_once("1 1 0\n").unwrap().1.trim().into())
+    Ok(finish(&module, "", &[PATH])?.split_once("1 1 0\n").unwrap().1.trim().into())
 }
 
 #[test]
 fn every_pass_has_its_part_in_the_snapshot() {
-    let finished = finish(include_str!("snapshots/rustc.ptx"), &[PATH]).unwrap();
+    let finished = finish(include_str!("snapshots/rustc.ptx"), "", &[PATH]).unwrap();
     expect_file!["snapshots/finished.ptx"].assert_eq(&finished);
     first_kernel_ptx::parse(&finished).unwrap();
 }
@@ -39,5 +39,7 @@ fn what_is_not_recognised_is_refused() {
         assert!(finished_body(body).unwrap_err().to_string().contains(reason), "{body}");
     }
     let without_comments = ".version 7.0\n.address_size 64\n.entry k() {\n.loc 1 1 1\nret;\n}";
-    assert!(finish(without_comments, &[PATH]).unwrap_err().to_string().contains("no source line"));
+    assert!(
+        finish(without_comments, "", &[PATH]).unwrap_err().to_string().contains("no source line")
+    );
 }

@@ -69,8 +69,33 @@ pub enum Role {
     Compares,
     Computes,
     Divides(Type),
-    /// It takes this many operands of one floating-point type, and may give a NaN of the other.
-    Floats(usize, Type, Type),
+    Floats(Floats),
+}
+
+/// Arithmetic on floating-point numbers, or a conversion between two such types.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Floats {
+    pub inputs: usize,
+    pub from: Type,
+    pub to: Type,
+    pub adds: bool,
+    pub divides: bool,
+}
+
+impl Floats {
+    /// It takes no number, and may pick a NaN of this type.
+    pub fn picking(ty: Type) -> Self {
+        Self { inputs: 0, from: ty, to: ty, adds: false, divides: false }
+    }
+
+    /// An infinity that comes of a zero, as in `1 / 0` or `log(0)`, is exact and no overflow.
+    pub fn overflows(self, values: [u64; 4], result: u64) -> bool {
+        let inputs = &values[..self.inputs];
+        self.to.is_infinite(result)
+            && !inputs.is_empty()
+            && !inputs.iter().any(|&value| self.from.is_infinite(value))
+            && !inputs.iter().take(2).any(|&value| self.from.is_zero(value))
+    }
 }
 
 /// What a profile needs to know of a computation.
@@ -87,7 +112,7 @@ pub enum Arithmetic {
 
 impl Arithmetic {
     pub fn of(name: &str, role: Role) -> Self {
-        let Role::Floats(_, from, to) = role else { return Self::None };
+        let Role::Floats(Floats { from, to, .. }) = role else { return Self::None };
         if from.is_half() || to.is_half() {
             return Self::None;
         }
@@ -129,7 +154,13 @@ pub fn operation(opcode: &mut Opcode) -> Option<Operation> {
     let role = match (opcode.name, has_floats) {
         ("selp", _) => Role::Selects,
         ("testp", _) => Role::Compares,
-        (_, [true, true]) => Role::Floats(inputs, ty, result),
+        (_, [true, true]) => Role::Floats(Floats {
+            inputs,
+            from: ty,
+            to: result,
+            adds: matches!(opcode.name, "add" | "sub"),
+            divides: matches!(opcode.name, "div" | "rcp" | "rsqrt"),
+        }),
         ("div" | "rem", _) => Role::Divides(ty),
         ("cvt", [false, false]) => Role::Moves,
         ("and" | "or" | "shl" | "shr" | "shf" | "prmt" | "bfe" | "bfi" | "szext", _) => Role::Moves,

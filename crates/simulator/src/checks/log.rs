@@ -29,7 +29,7 @@ pub enum Problem {
     Overwritten,
     Assert,
     Trap,
-    // The rest are warnings, and so is a NaN.
+    // The rest are warnings, and so are a NaN and an overflow.
     ReadOutsideView,
     /// Threads store one value to one place.
     SameValue,
@@ -54,7 +54,7 @@ impl Problem {
                 | PrintFormat
                 | SameConstant
                 | UnfilledConstant
-                | Undefined(Cause::NotANumber)
+                | Undefined(Cause::NotANumber | Cause::Overflow)
         )
     }
 
@@ -97,6 +97,8 @@ pub struct Position {
 pub enum Halt {
     /// The block has spent its budget, and has been seen to come back to the same state.
     Endless(Vec<Position>),
+    /// The same, while it polls global memory that a block which has not run may write.
+    WaitsForLaterBlock(Vec<Position>),
     StillRunning(Vec<Position>),
     Deadlock(Vec<Position>),
     NotInMask(Position, u32),

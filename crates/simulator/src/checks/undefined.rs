@@ -13,6 +13,10 @@ pub enum Cause {
     DivisionByZero,
     /// A NaN made from numbers. It is well defined, so only a warning follows it.
     NotANumber,
+    /// An infinity made from finite numbers. Only a warning follows this too.
+    Overflow,
+    /// Read from shared memory while an asynchronous copy to it was under way.
+    UnfinishedCopy,
 }
 
 /// Where a marked value came from.
@@ -23,6 +27,8 @@ pub struct Origin {
     /// Nothing at all had been written to that memory.
     pub was_untouched: bool,
     pub may_be_padding: bool,
+    /// What overflowed was a sum or a square.
+    pub is_a_sum: bool,
     /// The branch by which the threads that would have supplied the value left the kernel.
     pub departure: Option<Position>,
 }
@@ -30,7 +36,7 @@ pub struct Origin {
 /// The mark on one lane's value.
 #[derive(Clone, Copy)]
 pub struct Taint {
-    /// The undefined bits. A NaN has none.
+    /// The undefined bits. A NaN or an overflow has none.
     pub bits: u64,
     /// It has been through arithmetic, and was not only copied.
     pub is_computed: bool,
@@ -50,7 +56,14 @@ pub enum Use {
 
 impl Origin {
     pub fn new(cause: Cause, touch: Touch) -> Self {
-        Self { cause, touch, was_untouched: false, may_be_padding: false, departure: None }
+        Self {
+            cause,
+            touch,
+            was_untouched: false,
+            may_be_padding: false,
+            is_a_sum: false,
+            departure: None,
+        }
     }
 }
 
@@ -60,7 +73,12 @@ impl Taint {
         Self { bits: u64::MAX, is_computed: true, origin }
     }
 
-    pub fn is_nan(&self) -> bool {
-        self.origin.cause == Cause::NotANumber
+    /// The mark on a value that is well defined, and probably not what was meant.
+    pub fn suspicious(origin: Origin) -> Self {
+        Self { bits: 0, ..Self::whole(origin) }
+    }
+
+    pub fn is_defined(&self) -> bool {
+        matches!(self.origin.cause, Cause::NotANumber | Cause::Overflow)
     }
 }

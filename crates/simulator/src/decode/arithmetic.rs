@@ -3,7 +3,7 @@
 use super::ZERO;
 use super::function::{Decoded, FunctionDecoder, Refusal, invalid};
 use super::operands::{elements, literal};
-use crate::alu::{self, Opcode, Role, wide};
+use crate::alu::{self, Floats, Opcode, Role, wide};
 use crate::memory::address;
 use crate::program::{Input, Op, Register, Special};
 use crate::ptx::Operand;
@@ -26,7 +26,7 @@ impl<'a> FunctionDecoder<'_, 'a> {
         {
             opcode.last_type();
             let (from, to) = (self.inputs(inputs, ty)?, self.output(result)?);
-            self.role = Role::Floats(0, ty, ty);
+            self.role = Role::Floats(Floats::picking(ty));
             self.compute(to, &from, alu::copy());
             return Ok(());
         }
@@ -48,7 +48,7 @@ impl<'a> FunctionDecoder<'_, 'a> {
                     return invalid(format!("it takes {} operands", operation.inputs + 1));
                 }
                 let (from, to) = (self.inputs(inputs, operation.input_type)?, self.output(result)?);
-                self.role = nan.map_or(operation.role, |ty| Role::Floats(0, ty, ty));
+                self.role = nan.map_or(operation.role, |ty| Role::Floats(Floats::picking(ty)));
                 self.compute(to, &from, operation.compute);
                 Ok(())
             }

@@ -7,7 +7,7 @@ use std::ops::RangeInclusive;
 use crate::alu::Role;
 use crate::lineage::Lineage;
 use crate::program::{
-    Action, Function, Input, Instruction, MemoryOp, Op, Special, Stored, Strength,
+    Action, Function, Input, Instruction, MemoryOp, Op, Polling, Special, Stored, Strength,
 };
 
 /// Facts that have not settled after this many passes are used as they stand.
@@ -187,9 +187,8 @@ fn of_loaded(memory: &MemoryOp, lineage: &[Lineage]) -> Lineage {
     loaded
 }
 
-/// Whether a polled value decides a branch that repeats or leaves a loop. Branch targets count from
-/// the function's start.
-pub fn polls(code: &[Instruction], function: &Function) -> bool {
+/// Branch targets count from the function's start.
+pub fn polling(code: &[Instruction], function: &Function) -> Polling {
     // A loop's instructions have consecutive ranks.
     let next_ranks = |at: usize| {
         let target =
@@ -206,7 +205,7 @@ pub fn polls(code: &[Instruction], function: &Function) -> bool {
             );
         }
     }
-    code.iter().enumerate().any(|(at, instruction)| {
+    let has_loop = code.iter().enumerate().any(|(at, instruction)| {
         let is_polled = |(guard, _)| function.lineage[guard as usize].has(Lineage::POLLED);
         let leaves = |span: &RangeInclusive<u32>| {
             matches!(instruction.op, Op::Return | Op::Exit)
@@ -214,7 +213,15 @@ pub fn polls(code: &[Instruction], function: &Function) -> bool {
         };
         instruction.guard.is_some_and(is_polled)
             && loops.iter().filter(|span| span.contains(&instruction.rank)).any(leaves)
-    })
+    });
+    // A caller may repeat any function but the kernel.
+    let may_repeat = |one: &&Instruction| {
+        !function.is_kernel || loops.iter().any(|span| span.contains(&one.rank))
+    };
+    let has_read = code.iter().filter(may_repeat).any(|one| {
+        matches!(&one.op, Op::Memory(op) if op.strength != Strength::Plain && op.action.results().next().is_some())
+    });
+    Polling { has_loop, has_read }
 }
 
 fn of_input(input: Input, lineage: &[Lineage]) -> Lineage {

@@ -281,6 +281,7 @@ impl<'a> FunctionDecoder<'_, 'a> {
         let name = opcode.name;
         match name {
             "ld" | "ldu" | "st" | "atom" | "red" => self.memory_access(opcode, operands),
+            "cp" if opcode.take("async") => self.async_copy(opcode, operands),
             "cvta" | "isspacep" => self.address_space(opcode, operands),
             "membar" | "fence" => self.fence(opcode),
             "bra" | "brx" | "call" | "ret" | "exit" | "trap" => self.jump(opcode, operands),
@@ -305,7 +306,7 @@ impl<'a> FunctionDecoder<'_, 'a> {
         }
         order::rank(&mut self.code);
         dataflow::trace_lineage(&self.code, &mut self.function);
-        self.function.polls = dataflow::polls(&self.code, &self.function);
+        self.function.polling = dataflow::polling(&self.code, &self.function);
         self.function.has_fence = self.code.iter().any(|one| matches!(one.op, Op::Fence { .. }));
         for target in
             self.code.iter_mut().flat_map(|instruction| order::targets(&mut instruction.op))

@@ -45,6 +45,7 @@ pub fn describe(
             declared,
         }
     });
+    let functions = || reachable.iter().map(|&function| &program.functions[function]);
     Ok(Kernel {
         name: kernel.name.into(),
         parameters: parameters.collect(),
@@ -54,8 +55,10 @@ pub fn describe(
         max_threads: kernel.max_threads,
         uses_shared,
         stores,
-        polls: reachable.iter().any(|&function| program.functions[function].polls),
-        has_fence: reachable.iter().any(|&function| program.functions[function].has_fence),
+        polls: functions().any(|one| one.polling.has_loop)
+            && functions().any(|one| one.polling.has_read),
+        has_fence: functions().any(|one| one.has_fence),
+        local_bytes: functions().map(|one| one.local_bytes).sum(),
     })
 }
 

@@ -58,23 +58,24 @@ impl<'a> FunctionDecoder<'_, 'a> {
         } else {
             Action::Store { from: self.inputs(values, ty)?, value: Stored::Varying }
         };
-        let (base, offset) = match *address {
+        let (base, offset) = self.base_and_offset(address)?;
+        let plain = MemoryOp::plain(action, base, offset, ty);
+        self.emit(Op::Memory(Box::new(MemoryOp {
+            strength,
+            in_shared_window,
+            is_block_scoped,
+            ..plain
+        })));
+        Ok(())
+    }
+
+    pub fn base_and_offset(&mut self, address: &Operand<'a>) -> Decoded<(Input, i64)> {
+        Ok(match *address {
             Operand::Name(name, offset) => {
                 (self.input(&Operand::Name(name, 0), Type::U64)?, offset)
             }
             _ => (self.input(address, Type::U64)?, 0),
-        };
-        self.emit(Op::Memory(Box::new(MemoryOp {
-            action,
-            strength,
-            in_shared_window,
-            base,
-            offset,
-            ty,
-            is_test: false,
-            is_block_scoped,
-        })));
-        Ok(())
+        })
     }
 
     /// Emits the fence that a releasing access implies.
@@ -145,16 +146,13 @@ impl<'a> FunctionDecoder<'_, 'a> {
     pub fn copy_to_local(&mut self, rows: std::ops::Range<Register>, at: usize) {
         let base = self.special(Special::Local(at));
         for (index, row) in rows.enumerate() {
-            self.emit(Op::Memory(Box::new(MemoryOp {
-                action: Action::Store { from: vec![Input::Register(row)], value: Stored::Varying },
-                strength: Strength::Plain,
-                in_shared_window: false,
+            let store = Action::Store { from: vec![Input::Register(row)], value: Stored::Varying };
+            self.emit(Op::Memory(Box::new(MemoryOp::plain(
+                store,
                 base,
-                offset: index as i64 * 8,
-                ty: Type::U64,
-                is_test: false,
-                is_block_scoped: false,
-            })));
+                index as i64 * 8,
+                Type::U64,
+            ))));
         }
     }
 

@@ -1,6 +1,7 @@
 //! Generic statements to a [`Program`]: names resolved, opcodes turned into operations.
 
 mod arithmetic;
+mod async_copy;
 mod control;
 mod dataflow;
 mod function;

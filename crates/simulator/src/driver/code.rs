@@ -60,11 +60,10 @@ impl From<FindingKind> for Code {
             EndlessLoop => Self::LAUNCH_TIMEOUT,
             AssertionFailed => Self::ASSERT,
             NotSimulated => Self::NOT_SUPPORTED,
-            UnwrittenRead | UnsetValue | DivisionByZero | Race | BarrierMismatch | Trap => {
-                Self::LAUNCH_FAILED
-            }
+            UnwrittenRead | UnsetValue | DivisionByZero | Race | AliasedShared
+            | BarrierMismatch | Trap => Self::LAUNCH_FAILED,
             // These are warnings, which no call returns.
-            BenignRace | SkippedBarrier | AliasedShared | NotANumber | PrintFormat
+            BenignRace | SkippedBarrier | NotANumber | Overflow | PrintFormat
             | UnfilledConstant => Self::UNKNOWN,
         }
     }

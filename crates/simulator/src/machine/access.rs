@@ -4,7 +4,7 @@ use super::spaces::Target;
 use super::transfer::Transfer;
 use super::warp::{LocalStore, Path, Warp};
 use super::{MARK_COST, Machine, carry};
-use crate::checks::{Access, AccessKind, Region, Use};
+use crate::checks::{Access, AccessKind, Cause, Region, Use};
 use crate::lanes::{self, Row};
 use crate::memory::address;
 use crate::program::{Action, MemoryOp, Stored, Strength};
@@ -150,18 +150,25 @@ impl Machine<'_, '_> {
         if let Some(storage) = storage.as_mut().filter(|_| kind != AccessKind::Read) {
             carry::mark_written(storage, &access, places);
             if !outgoing.is_empty() {
-                self.seeks_nan &=
-                    !carry::store_taints(storage, &access, places, &outgoing, &mut self.checks.log);
+                let causes =
+                    carry::store_taints(storage, &access, places, &outgoing, &mut self.checks.log);
+                self.seeks_nan &= !causes.contains(&Cause::NotANumber);
+                self.seeks_overflow &= !causes.contains(&Cause::Overflow);
+            }
+            if op.is_async {
+                warp.copies.start(storage, &access);
             }
         }
         if !incoming.is_empty() {
             self.receive_taints(warp, path, op, incoming);
         }
-        match kind {
+        let is_poll = match kind {
             AccessKind::Read => op.strength != Strength::Plain,
             AccessKind::Write => false,
             AccessKind::Atomic => access.unchanged != 0,
-        }
+        };
+        self.has_polled_global_memory |= is_poll && matches!(target.region, Region::Global(_));
+        is_poll
     }
 }
 

@@ -34,7 +34,7 @@ impl Machine<'_, '_> {
             for lane in lanes::each(valid & warp.marked(path.frame, input)) {
                 let Some(mut taint) = self.taint(warp, path, input, lane) else { continue };
                 taint.bits &= op.ty.mask();
-                if taint.bits != 0 || taint.is_nan() {
+                if taint.bits != 0 || taint.is_defined() {
                     carried.push(Carried { lane, part, taint });
                 }
             }
@@ -97,7 +97,7 @@ pub fn incoming_taints(
             {
                 let fresh =
                     unwritten(written, access, lane, places[lane] as usize, part, departure);
-                let stain = taint.filter(|taint| !taint.is_nan()).unwrap_or(fresh);
+                let stain = taint.filter(|taint| !taint.is_defined()).unwrap_or(fresh);
                 taint = Some(Taint { bits: stain.bits | fresh.bits, ..stain });
             }
             if let Some(taint) = taint {
@@ -128,6 +128,7 @@ fn unwritten(
         cause: Cause::Unwritten,
         touch: Touch { offset: touch.offset + skipped as i64, width: access.element, ..touch },
         was_untouched: written.is_untouched(),
+        is_a_sum: false,
         may_be_padding: is_partly_written || written.is_padding_at(start + skipped),
         departure: departure.filter(|_| matches!(access.region, Region::Shared(_))),
     };
@@ -157,7 +158,7 @@ pub fn mark_written(storage: &mut Storage, access: &Access, places: &Row) {
     }
 }
 
-/// Returns whether a NaN has reached global memory.
+/// Returns the causes of the marks that have reached global memory.
 #[cold]
 pub fn store_taints(
     storage: &mut Storage,
@@ -165,13 +166,13 @@ pub fn store_taints(
     places: &Row,
     outgoing: &[Carried],
     log: &mut Log,
-) -> bool {
+) -> Vec<Cause> {
     let mut undefined_bits = [0; 32];
     for carried in outgoing {
         undefined_bits[carried.lane] += carried.taint.bits.count_ones() as usize;
     }
     let is_store = access.kind == AccessKind::Write;
-    let mut has_nan = false;
+    let mut causes = Vec::new();
     for &Carried { lane, part, taint } in
         outgoing.iter().filter(|carried| access.valid >> carried.lane & 1 != 0)
     {
@@ -193,11 +194,11 @@ pub fn store_taints(
                 }
             }
         } else {
-            has_nan |= taint.is_nan();
+            causes.push(taint.origin.cause);
             log.add_use(taint.origin, Use::Result, user, 1 << lane);
         }
     }
-    has_nan
+    causes
 }
 
 fn is_padding(taint: &Taint, is_partly_defined: bool, store: &Touch) -> bool {
@@ -211,6 +212,6 @@ fn is_padding(taint: &Taint, is_partly_defined: bool, store: &Touch) -> bool {
             is_copied_along && (is_written_back || matches!(touch.region, Region::Local(_)))
         }
         Cause::Unset => is_copied_along,
-        Cause::AbsentLane | Cause::DivisionByZero | Cause::NotANumber => false,
+        _ => false,
     }
 }

@@ -13,11 +13,44 @@ const MOST_ROUNDS: usize = 600;
 const SETTLING_ROUNDS: usize = 16;
 const MOST_INSTRUCTIONS: u64 = 20_000_000;
 
+/// A block that has changed no memory for some rounds.
+#[derive(Default)]
+pub struct Standstill {
+    rounds: usize,
+    steers: Vec<bool>,
+    first_state: Vec<u64>,
+}
+
 impl Machine<'_, '_> {
+    /// Called after each round. Returns whether the block has come back to an earlier state.
+    pub(super) fn stands_still(&mut self, warps: &[Warp], standstill: &mut Standstill) -> bool {
+        /// A loop that backs off has reached its longest pause by then.
+        const PATIENCE: usize = 100;
+        standstill.rounds += 1;
+        if std::mem::take(&mut self.has_changed_memory) {
+            standstill.rounds = 0;
+        }
+        if standstill.rounds == PATIENCE {
+            standstill.steers = self.steering(warps).0;
+            standstill.first_state = state(warps, &standstill.steers);
+            self.has_polled_global_memory = false;
+        }
+        (PATIENCE + 1..PATIENCE + MOST_ROUNDS).contains(&standstill.rounds)
+            && state(warps, &standstill.steers) == standstill.first_state
+    }
+
+    /// Where the block's threads stand, with those that can run first.
+    pub(super) fn stuck(&self, warps: &[Warp]) -> Vec<Position> {
+        let mut stuck = self.positions(warps, |state| state == State::Ready);
+        stuck.extend(self.positions(warps, |state| state != State::Ready));
+        stuck
+    }
+
     /// Runs on a little, one pass of each loop at a time, to see whether the block comes back to
     /// a state that it has been in.
     #[cold]
-    pub(super) fn judge_spent_budget(&mut self, warps: &mut [Warp], stuck: Vec<Position>) -> Halt {
+    pub(super) fn judge_spent_budget(&mut self, warps: &mut [Warp]) -> Halt {
+        let stuck = self.stuck(warps);
         let (spent, printed) = (self.spent, self.printed.len());
         self.passes_per_turn = 1;
         self.deadline = spent.saturating_add(MOST_INSTRUCTIONS);
@@ -27,10 +60,9 @@ impl Machine<'_, '_> {
         if repeats { Halt::Endless(stuck) } else { Halt::StillRunning(stuck) }
     }
 
-    fn repeats(&mut self, warps: &mut [Warp]) -> bool {
-        let Some(entry) = self.program.functions[self.job.kernel.function].entry else {
-            return false;
-        };
+    /// Which registers can affect where a thread goes, and whether memory can.
+    fn steering(&self, warps: &[Warp]) -> (Vec<bool>, bool) {
+        let entry = self.program.functions[self.job.kernel.function].entry.unwrap_or_default();
         let (mut steers, mut reads_memory) = flow::steering(self.program, entry);
         let end = self.program.functions[self.job.kernel.function].end;
         if self.program.code[entry as usize..end as usize]
@@ -43,6 +75,11 @@ impl Machine<'_, '_> {
                 steers.fill(true);
             }
         }
+        (steers, reads_memory)
+    }
+
+    fn repeats(&mut self, warps: &mut [Warp]) -> bool {
+        let (steers, reads_memory) = self.steering(warps);
         let mut first = None;
         for round in 0..MOST_ROUNDS {
             if self.spent > self.deadline || !matches!(self.run_round(warps), Ok(true)) {

@@ -1,12 +1,14 @@
 //! The interpreter. Blocks run in index order, a warp at a time, the same way on every run.
 
 mod access;
+mod async_copies;
 mod barrier;
 mod calls;
 mod carry;
 mod endless;
 mod marks;
 mod meet;
+mod non_finite;
 mod print;
 mod printf;
 mod progress;
@@ -21,6 +23,7 @@ mod warp;
 
 use std::collections::BTreeMap;
 
+use endless::Standstill;
 use progress::Progress;
 use spaces::Spaces;
 use warp::{State, Warp};
@@ -68,8 +71,11 @@ pub struct Machine<'a, 'c> {
     /// A power of two.
     passes_per_turn: u32,
     has_changed_memory: bool,
+    has_polled_global_memory: bool,
     /// No NaN has been reported yet. Only the first is.
     seeks_nan: bool,
+    /// Nor has an overflow.
+    seeks_overflow: bool,
     /// What has been worked out about branches, and about pairs of a branch and a barrier.
     detours: BTreeMap<Pc, Option<Detour>>,
     skips: BTreeMap<(Pc, Pc), bool>,
@@ -106,7 +112,9 @@ impl<'a, 'c> Machine<'a, 'c> {
             deadline: 0,
             passes_per_turn: PASSES_PER_TURN,
             has_changed_memory: false,
+            has_polled_global_memory: false,
             seeks_nan: true,
+            seeks_overflow: true,
             detours: BTreeMap::new(),
             skips: BTreeMap::new(),
             progress: Progress::new(job),
@@ -143,6 +151,7 @@ impl<'a, 'c> Machine<'a, 'c> {
         for warp in warps.iter_mut() {
             warp.start(self.program, self.job.kernel.function, threads);
         }
+        let mut standstill = Standstill::default();
         loop {
             let goes_on = self.run_round(warps)?;
             if let Some(progress) = &mut self.progress {
@@ -151,10 +160,15 @@ impl<'a, 'c> Machine<'a, 'c> {
             if !goes_on {
                 return Ok(());
             }
+            if self.job.kernel.polls && self.stands_still(warps, &mut standstill) {
+                let has_later_block = u64::from(block) + 1 < self.job.launch.blocks();
+                return Err(Box::new(match has_later_block && self.has_polled_global_memory {
+                    true => Halt::WaitsForLaterBlock(self.stuck(warps)),
+                    false => Halt::Endless(self.stuck(warps)),
+                }));
+            }
             if self.spent > self.deadline {
-                let mut stuck = self.positions(warps, |state| state == State::Ready);
-                stuck.extend(self.positions(warps, |state| state != State::Ready));
-                return Err(Box::new(self.judge_spent_budget(warps, stuck)));
+                return Err(Box::new(self.judge_spent_budget(warps)));
             }
         }
     }

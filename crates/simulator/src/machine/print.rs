@@ -65,7 +65,7 @@ impl Machine<'_, '_> {
             if store.is_some()
                 && let Some(taint) =
                     warp.locals.pad.stains.get(warp.locals.place(lane, offset), field.bytes)
-                && !taint.is_nan()
+                && !taint.is_defined()
             {
                 self.checks.log.add_use(taint.origin, Use::Print, user, 1 << lane);
             }

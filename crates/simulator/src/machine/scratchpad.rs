@@ -40,7 +40,7 @@ impl Stains {
     pub fn add(&mut self, offset: usize, width: usize, taint: Taint) {
         for byte in 0..width {
             let bits = taint.bits >> (8 * byte) & 0xff;
-            if bits != 0 || taint.is_nan() {
+            if bits != 0 || taint.is_defined() {
                 self.0.insert(offset + byte, Taint { bits, ..taint });
             }
         }
@@ -58,7 +58,7 @@ impl Stains {
             .map(|(byte, taint)| Taint { bits: taint.bits << (8 * (byte - offset)), ..*taint });
         taints.reduce(|first, next| Taint {
             bits: first.bits | next.bits,
-            ..if first.is_nan() { next } else { first }
+            ..if first.is_defined() { next } else { first }
         })
     }
 }

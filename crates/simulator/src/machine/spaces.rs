@@ -50,6 +50,10 @@ impl<'a> Spaces<'a> {
         }
     }
 
+    pub fn shared_stains(&mut self, array: usize) -> Option<&mut Stains> {
+        Some(&mut self.shared[array].as_mut()?.stains)
+    }
+
     /// Finds the region that the first of `lanes` aims at.
     #[inline]
     pub fn target(&self, path: &Path, addresses: &mut Row, lanes: u32) -> Target {

@@ -4,6 +4,7 @@
 //! the undefined bits, and the bits of the result that change are undefined.
 
 use super::Machine;
+use super::non_finite::Step;
 use super::warp::{Path, Warp};
 use crate::alu::{Compute, Role};
 use crate::checks::{Cause, Origin, Taint, Touch};
@@ -80,7 +81,11 @@ impl Machine<'_, '_> {
                 }
                 _ if changed[lane] != 0 => undefined_result(role, changed[lane], values, taints),
                 _ if self.seeks_nan => {
-                    nan_result(role, self.scratch[lane], values, taints, origin(Cause::NotANumber))
+                    let step = Step { role, from, values, taints, result: self.scratch[lane] };
+                    let taint = step.mark(self.here(warp, path, lane));
+                    taint.filter(|taint| {
+                        self.seeks_overflow || taint.origin.cause != Cause::Overflow
+                    })
                 }
                 _ => None,
             };
@@ -127,7 +132,7 @@ fn changed_bits(
 }
 
 fn undefined_result(role: Role, changed: u64, values: [u64; 4], taints: Taints) -> Option<Taint> {
-    let undefined = taints.map(|taint| taint.filter(|taint| !taint.is_nan()));
+    let undefined = taints.map(|taint| taint.filter(|taint| !taint.is_defined()));
     // A row of arguments is filled piece by piece, so its own emptiness is the last thing to blame.
     let is_set = |taint: &&Taint| taint.origin.cause != Cause::Unset || taint.is_computed;
     let first = undefined.iter().flatten().find(is_set).or(undefined.iter().flatten().next());
@@ -138,7 +143,7 @@ fn undefined_result(role: Role, changed: u64, values: [u64; 4], taints: Taints) 
             Some(condition) if condition.bits & 1 != 0 => Taint::whole(condition.origin),
             _ => undefined[usize::from(values[2] & 1 == 0)]?,
         },
-        Role::Floats(_, _, to) if to.is_half() => {
+        Role::Floats(floats) if floats.to.is_half() => {
             let halves = [0xffff, 0xffff_0000].into_iter().filter(|half| changed & half != 0);
             Taint { bits: halves.sum(), ..Taint::whole(first.origin) }
         }
@@ -146,38 +151,4 @@ fn undefined_result(role: Role, changed: u64, values: [u64; 4], taints: Taints) 
         // Compilers also set bit fields by adding, so only the bits that changed count.
         Role::Computes | Role::Divides(_) => Taint { bits: changed, ..Taint::whole(first.origin) },
     })
-}
-
-/// A NaN keeps its mark for as long as it stays one, and gets one where numbers make it.
-fn nan_result(
-    role: Role,
-    result: u64,
-    values: [u64; 4],
-    taints: Taints,
-    here: Origin,
-) -> Option<Taint> {
-    let nans = taints.map(|taint| taint.filter(Taint::is_nan));
-    let inherited = nans.into_iter().flatten().next();
-    match role {
-        Role::Floats(inputs, from, to) if to.is_nan(result) => {
-            let is_new = !values[..inputs].iter().any(|&value| from.is_nan(value));
-            inherited.or(is_new.then_some(Taint { bits: 0, ..Taint::whole(here) }))
-        }
-        Role::Selects => nans[usize::from(values[2] & 1 == 0)],
-        // Calls move floats as bits, and so do pairs of halves.
-        Role::Moves => {
-            (0..4).find_map(|index| nans[index].filter(|_| is_moved(values[index], result)))
-        }
-        _ => None,
-    }
-}
-
-/// Whether a NaN of 16, 32 or 64 bits is still there, perhaps beside another value.
-fn is_moved(value: u64, result: u64) -> bool {
-    const NAN_HALF: u64 = 0x7fff;
-    let has_word =
-        value as u32 != 0 && [result, result >> 32].iter().any(|&word| word as u32 == value as u32);
-    let has_half = value & 0xffff == NAN_HALF
-        && [result, result >> 16].iter().any(|half| half & 0xffff == NAN_HALF);
-    value == result || has_word || has_half
 }

@@ -92,6 +92,8 @@ impl Machine<'_, '_> {
                         block_only: *block_only,
                     });
                 }
+                Op::CommitCopies => warp.copies.commit(active),
+                Op::WaitForCopies(groups) => warp.copies.wait(active, *groups, &mut self.spaces),
                 Op::Branch(target) => {
                     if active != path.lanes {
                         warp.split(path, path.lanes & !active).pc = next;
@@ -186,6 +188,8 @@ impl Machine<'_, '_> {
             | Op::Argument { .. }
             | Op::Memory(_)
             | Op::Fence { .. }
+            | Op::CommitCopies
+            | Op::WaitForCopies(_)
             | Op::Branch(_) => unreachable!("`run_path` runs these itself"),
         }
         Ok(None)

@@ -40,7 +40,13 @@ impl Machine<'_, '_> {
                 Role::Divides(ty) => {
                     lanes::filter(active, |lane| operands[1][lane] & ty.mask() == 0)
                 }
-                Role::Floats(_, _, ty) if self.seeks_nan => ty.nan_lanes(result, active),
+                Role::Floats(floats) if self.seeks_nan && floats.to.may_be_non_finite(result) => {
+                    lanes::filter(active, |lane| {
+                        floats.to.is_nan(result[lane])
+                            || self.seeks_overflow
+                                && floats.overflows(operands.map(|row| row[lane]), result[lane])
+                    })
+                }
                 _ => 0,
             };
         if suspects != 0 {

@@ -3,6 +3,7 @@
 use std::cmp::Ordering;
 use std::collections::VecDeque;
 
+use super::async_copies::AsyncCopies;
 use super::marks::Marks;
 use super::scratchpad::Locals;
 use crate::lanes::{self, Row};
@@ -21,6 +22,7 @@ pub struct Warp {
     pub registers: Vec<Row>,
     pub marks: Marks,
     pub locals: Locals,
+    pub copies: AsyncCopies,
     /// The lanes that have exited, and the last branch that each group took on its way.
     pub departures: Vec<(u32, Pc)>,
     /// The latest stores to local memory, which is where `printf`'s arguments are put.
@@ -83,6 +85,7 @@ impl Warp {
             registers: Vec::new(),
             marks: Marks::default(),
             locals: Locals::default(),
+            copies: AsyncCopies::default(),
             departures: Vec::new(),
             local_stores: VecDeque::new(),
         }
@@ -105,6 +108,7 @@ impl Warp {
             last_branch: None,
         });
         self.departures.clear();
+        self.copies = AsyncCopies::default();
     }
 
     /// Makes room for a frame, in which nothing is set yet.

@@ -48,13 +48,15 @@ impl Footprint {
         bytes
     }
 
-    /// The buffers that were touched in no more than about half of the part that was used.
-    pub fn sparse_buffers(&self) -> Vec<u64> {
+    /// The buffers that were touched in no more than about half of the part that was used. A struct's
+    /// padding is never touched, and makes no buffer sparse.
+    pub fn sparse_buffers(&self, padded_share: impl Fn(u64) -> f64) -> Vec<u64> {
         let mut sparse = Vec::new();
         for buffer in &self.0 {
             let read = coverage(&buffer.read, buffer.len);
             let written = coverage(&buffer.written, buffer.len);
-            if 5 * (read.bytes + written.bytes) < 3 * read.span.max(written.span) {
+            let span = read.span.max(written.span) as f64 * (1.0 - padded_share(buffer.base));
+            if ((read.bytes + written.bytes) as f64) < 0.6 * span {
                 sparse.push(buffer.base);
             }
         }

@@ -130,7 +130,7 @@ impl Meter {
         profile.warps = blocks * block_threads.div_ceil(32);
         profile.threads = blocks * block_threads;
         [profile.distinct_bytes_read, profile.distinct_bytes_written] = self.footprint.bytes();
-        let sparse = self.footprint.sparse_buffers();
+        let sparse = self.footprint.sparse_buffers(|base| job.padded_share(base).unwrap_or(0.0));
 
         for (instruction, mut tally) in program.code.iter().zip(self.tallies) {
             if tally.counts.instructions == 0 {
@@ -175,7 +175,8 @@ impl Tally {
             ),
             AccessKind::Atomic => {
                 counts.global_atomics += u64::from(access.valid.count_ones());
-                evidence.can_combine_atomics |= access.update != Some(Update::CompareAndSwap);
+                evidence.can_combine_atomics |=
+                    matches!(access.update, Some(Update::Accumulating | Update::Idempotent));
                 return;
             }
         };

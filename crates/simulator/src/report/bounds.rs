@@ -95,6 +95,14 @@ impl Reporter<'_> {
         match touch.region {
             _ if addressing.is_loaded && !is_own_number => Help::LoadedIndex,
             _ if index < FAR_BELOW => Help::IndexOverflow,
+            // The index counts down, as in a reversal, and so the spare threads fall below zero.
+            Region::Global(_)
+                if index == len - 1 - i64::from(touch.thread)
+                    && index < 0
+                    && addressing.lacks_a_guard() =>
+            {
+                Help::GuardSpareThreads
+            }
             _ if index < -len.max(1) => Help::IndexFarBelowZero,
             _ if index < 0 => Help::IndexBelowZero,
             Region::Shared(0)

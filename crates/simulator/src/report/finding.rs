@@ -19,7 +19,7 @@ pub struct Finding {
     pub title: String,
     /// It works on a GPU, and fails nothing.
     pub is_warning: bool,
-    /// The budget ran out, and nothing shows that the kernel would never end.
+    /// The launch did not finish, and nothing shows that it would never end on a GPU.
     pub is_undecided: bool,
     /// Where it happened. A race has two sites, the later access first. For an undefined value, the
     /// first is where it came from.
@@ -31,6 +31,7 @@ pub struct Finding {
     /// The numbers of the threads that it ended, if it is a failed assertion or a trap.
     #[doc(hidden)]
     pub stopped: Vec<u32>,
+    pub(crate) is_over_budget: bool,
     pub(crate) notes: Vec<String>,
     pub(crate) help: String,
 }
@@ -54,7 +55,7 @@ pub enum FindingKind {
     Race,
     /// Threads wait at different barriers, or for lanes that never come.
     BarrierMismatch,
-    /// A block spent its budget of instructions.
+    /// A block spent its budget of instructions, or waits for what no thread of its own will do.
     EndlessLoop,
     /// Calls nested too deeply.
     StackOverflow,
@@ -76,6 +77,8 @@ pub enum FindingKind {
     AliasedShared,
     /// A warning: a NaN that was made from numbers reaches global memory.
     NotANumber,
+    /// A warning: a float overflows to infinity, and that decides a value in global memory.
+    Overflow,
     /// A warning: a `printf` format does not fit its arguments.
     PrintFormat,
     /// A warning: a `__constant__` variable is read, and nothing has given it a value.
@@ -124,7 +127,7 @@ pub struct Access {
 impl Finding {
     /// If the budget ran out, tells the reader how to get a larger one, as in "set LIMIT=9".
     pub fn offer_larger_budget(&mut self, how: &str) {
-        if self.is_undecided {
+        if self.is_over_budget {
             self.help = format!("if it only needs longer, {how}; if not, {}", self.help);
         }
     }
@@ -135,6 +138,7 @@ impl Finding {
             title,
             is_warning: false,
             is_undecided: false,
+            is_over_budget: false,
             sites: Vec::new(),
             threads: 0,
             also: Vec::new(),

@@ -19,6 +19,13 @@ impl Reporter<'_> {
                 "comes back here with nothing changed".into(),
                 Help::EndTheLoop,
             ),
+            Halt::WaitsForLaterBlock(positions) => (
+                FindingKind::EndlessLoop,
+                "a block waits for a later block".into(),
+                &positions[..1],
+                "waits here for a value in global memory to change".into(),
+                Help::SplitTheLaunch,
+            ),
             Halt::StillRunning(positions) => (
                 FindingKind::EndlessLoop,
                 format!("still running after {} instructions", commas(self.job.launch.budget)),
@@ -72,9 +79,15 @@ impl Reporter<'_> {
         let sites = positions.iter().take(MAX_SITES).map(site).collect();
         let mut finding = self.finding(kind, &what, sites, help);
         finding.threads = positions.iter().map(|position| u64::from(position.threads)).sum();
+        if let Halt::WaitsForLaterBlock(_) = halt {
+            finding.is_undecided = true;
+            let note = "the simulator runs one block at a time, so it cannot tell whether the wait would end";
+            finding.notes.push(note.into());
+        }
         if let Halt::Endless(stuck) | Halt::StillRunning(stuck) = halt {
             finding.threads = stuck.iter().map(|position| u64::from(position.threads)).sum();
             finding.is_undecided = matches!(halt, Halt::StillRunning(_));
+            finding.is_over_budget = finding.is_undecided;
             let threads = counted(finding.threads, "thread");
             finding.notes.push(match finding.is_undecided {
                 true => format!(

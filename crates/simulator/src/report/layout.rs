@@ -36,7 +36,7 @@ impl fmt::Display for Finding {
         if !self.help.is_empty() {
             group = group.element(Level::HELP.message(&self.help));
         }
-        f.write_str(&Renderer::plain().render(&[group]))
+        f.write_str(&first_kernel_words::visible(&Renderer::plain().render(&[group])))
     }
 }
 

@@ -38,8 +38,15 @@ pub(crate) fn conclude(mut log: Log, job: &Job, memory: &Memory) -> (Vec<Finding
         }
     }
     // Threads that wait for one that has aborted are stuck through no fault of their own.
-    let is_stuck =
-        |halt: &Halt| matches!(halt, Halt::Endless(_) | Halt::StillRunning(_) | Halt::Deadlock(_));
+    let is_stuck = |halt: &Halt| {
+        matches!(
+            halt,
+            Halt::Endless(_)
+                | Halt::WaitsForLaterBlock(_)
+                | Halt::StillRunning(_)
+                | Halt::Deadlock(_)
+        )
+    };
     let halt = log.halt.as_ref().filter(|halt| !(log.has_aborted() && is_stuck(halt)));
     errors.extend(halt.map(|halt| reporter.explain_halt(halt)));
     (errors, warnings)

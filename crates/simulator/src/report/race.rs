@@ -7,7 +7,7 @@ use crate::alu::Update;
 use crate::checks::{AccessKind, Entry, Problem, Region, Touch};
 use crate::flow::Fork;
 use crate::help::Help;
-use crate::program::{Action, MemoryOp, Op, Stored, Strength};
+use crate::program::{Action, Instruction, MemoryOp, Op, Stored, Strength};
 
 /// A race's first two accesses.
 #[derive(Clone, Copy)]
@@ -77,9 +77,16 @@ impl Reporter<'_> {
             own_element_help(&addressing)
         } else if addressing.follows_the_thread() {
             Help::SameValueFromThreadIndex
+        } else if addressing.may_step && !self.reads_an_index() {
+            Help::EveryThreadDoesAll
         } else {
             Help::OneThreadStores
         }
+    }
+
+    fn reads_an_index(&self) -> bool {
+        let kernel = &self.program.functions[self.job.kernel.function];
+        kernel.lineage.iter().any(|register| register.axes() != 0)
     }
 
     fn race_help(&self, cause: &[&Entry], pair: Pair) -> Help {
@@ -105,6 +112,8 @@ impl Reporter<'_> {
             Help::OneAtomicUpdate
         } else if adds && self.tests_before_adding(pair) {
             Help::TestTheResult
+        } else if adds && self.reads_straight_after_adding(pair) {
+            Help::UseTheResult
         } else if self.place(later.site).is_library {
             Help::BarrierBeforeReuse
         } else if self.locks_without_a_fence(later) {
@@ -171,6 +180,17 @@ impl Reporter<'_> {
         test.kind == AccessKind::Read
             && self.is_op(test, |op| op.is_test)
             && branch.is_some_and(holds_the_addition)
+    }
+
+    /// Whether every thread that makes the atomic goes on to the read, with no barrier between.
+    fn reads_straight_after_adding(&self, Pair { later, earlier, .. }: Pair) -> bool {
+        let (read, add) =
+            if later.kind == AccessKind::Read { (later, earlier) } else { (earlier, later) };
+        let between = self.program.code.get(add.site as usize..read.site as usize);
+        let is_straight = |one: &Instruction| {
+            one.guard.is_none() && !matches!(one.op, Op::Barrier(_) | Op::Branch(_) | Op::Return)
+        };
+        read.kind == AccessKind::Read && between.is_some_and(|code| code.iter().all(is_straight))
     }
 
     /// Whether an access lies between a compare-and-swap and an exchange, in code with no fence.

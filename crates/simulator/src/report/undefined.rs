@@ -3,6 +3,7 @@
 use super::{Finding, FindingKind, Reporter, Site};
 use crate::checks::{Cause, Entry, Origin, Region, Touch, Use};
 use crate::help::Help;
+use crate::program::{Action, Op, Pc};
 
 impl Reporter<'_> {
     pub(super) fn undefined(&self, entry: &Entry) -> Finding {
@@ -33,7 +34,7 @@ impl Reporter<'_> {
                 FindingKind::UnwrittenRead,
                 "read of unwritten memory",
                 format!("{}, which nothing has written", self.action(touch)),
-                unwritten_help(origin),
+                self.unwritten_help(origin),
             ),
             Cause::Unset => (
                 FindingKind::UnsetValue,
@@ -59,6 +60,18 @@ impl Reporter<'_> {
                 "makes a NaN from numbers".into(),
                 Help::FindTheNan,
             ),
+            Cause::Overflow => (
+                FindingKind::Overflow,
+                "overflow to infinity",
+                "makes an infinity from finite numbers".into(),
+                Help::WiderFloat,
+            ),
+            Cause::UnfinishedCopy => (
+                FindingKind::UnwrittenRead,
+                "read before an asynchronous copy has finished",
+                "starts the copy".into(),
+                Help::WaitForTheCopy,
+            ),
         };
         self.finding(kind, what, vec![self.access_site(touch, &deed)], help)
     }
@@ -73,17 +86,31 @@ impl Reporter<'_> {
             Use::Print => "is printed".into(),
         }
     }
-}
 
-fn unwritten_help(origin: &Origin) -> Help {
-    match origin.touch.region {
-        Region::Shared(_) if origin.departure.is_some() && !origin.was_untouched => {
-            Help::LoadBeforeReturning
+    fn unwritten_help(&self, origin: &Origin) -> Help {
+        match origin.touch.region {
+            Region::Shared(_) if origin.departure.is_some() && !origin.was_untouched => {
+                Help::LoadBeforeReturning
+            }
+            Region::Shared(_) if self.updates_in_place(origin.touch.site) => {
+                Help::ClearBeforeUpdating
+            }
+            Region::Shared(_) if !origin.was_untouched => Help::SharedPartlyWritten,
+            Region::Shared(_) => Help::SharedNeverWritten,
+            Region::Local(_) => Help::LocalNeverWritten,
+            _ if origin.was_untouched => Help::BufferNeverWritten,
+            _ => Help::BufferPartlyWritten,
         }
-        Region::Shared(_) if !origin.was_untouched => Help::SharedPartlyWritten,
-        Region::Shared(_) => Help::SharedNeverWritten,
-        Region::Local(_) => Help::LocalNeverWritten,
-        _ if origin.was_untouched => Help::BufferNeverWritten,
-        _ => Help::BufferPartlyWritten,
+    }
+
+    /// Whether the line stores to the address that it has loaded from, as `+=` does.
+    fn updates_in_place(&self, load: Pc) -> bool {
+        let Op::Memory(read) = &self.program.code[load as usize].op else { return false };
+        self.program.code_of(self.program.function_at(load)).any(|(pc, instruction)| {
+            let Op::Memory(write) = &instruction.op else { return false };
+            matches!(write.action, Action::Store { .. })
+                && (write.base, write.offset) == (read.base, read.offset)
+                && self.are_on_one_line(load, pc)
+        })
     }
 }

@@ -122,6 +122,12 @@ fn shared_arrays(outcome: &Outcome) -> Vec<Buffer> {
 fn touches(outcome: &Outcome, launch: Launch, buffer: &Buffer) -> Touches {
     let mut touches =
         Touches::new(outcome, launch, &buffer.target, buffer.element_bytes, buffer.len);
+    let is_only_read =
+        outcome.trace.totals_of(&buffer.target).is_some_and(|all| all.first_write.is_none());
+    // Of a buffer that this launch only reads, the gaps that earlier launches left are the point.
+    if buffer.is_output && is_only_read && !touches.unwritten.is_empty() {
+        return touches;
+    }
     touches.unwritten.clear();
     if buffer.is_output {
         match outcome.trace.totals_of(&buffer.target) {

@@ -1,0 +1,48 @@
+// Each kernel meets an infinity, and is right.
+// test bits may differ: the fast functions are approximate
+// launch: sigmoid<<<1, 5>>>(x = [-100, -12, 0, 12, 100], output(5))
+// launch: fast_sigmoid<<<1, 5>>>(x, output(5))
+// launch: double_sigmoid<<<1, 5>>>(x, output(5))
+// launch: silu<<<1, 5>>>(x, output(5))
+// launch: half_sigmoid<<<1, 5>>>(x, output(5))
+// launch: tanh_by_exp<<<1, 5>>>(x, output(5))
+// launch: softplus<<<1, 5>>>(x, output(5))
+// launch: secant<<<1, 5>>>(x, output(5))
+// launch: gaussian<<<1, 5>>>(x, output(5))
+// launch: clamped<<<1, 5>>>(x, output(5))
+// launch: masked<<<1, 5>>>(x, output(5))
+// launch: scaled_mask<<<1, 5>>>(x, output(5))
+// launch: lowest_score<<<1, 5>>>(x, output(5))
+// launch: no_path<<<1, 5>>>(x, output(5))
+// launch: inverse_direction<<<1, 5>>>(x, output(5))
+// launch: log_of_zero<<<1, 5>>>(x, output(5))
+// launch: hypotenuse<<<1, 5>>>(x, output(5))
+// launch: large_or_root<<<1, 5>>>(x, output(5))
+// launch: tested<<<1, 5>>>(x, output(5))
+// launch: gelu<<<1, 5>>>(x, output(5))
+#include <cfloat>
+#include <cuda_fp16.h>
+
+#define MAP(name, value) \
+    __global__ void name(const float* x, float* y) { float v = x[threadIdx.x]; y[threadIdx.x] = value; }
+
+MAP(sigmoid, 1 / (1 + expf(-v)))
+MAP(fast_sigmoid, __fdividef(1, 1 + __expf(-v)))
+MAP(double_sigmoid, (float)(1 / (1 + exp(-7.2 * v))))
+MAP(silu, v / (1 + expf(-v)))
+MAP(half_sigmoid, (half)1.f / ((half)1.f + hexp(-(half)v)))
+MAP(tanh_by_exp, 1 - 2 / (expf(2 * v) + 1))
+MAP(softplus, v > 20 ? v : log1pf(expf(v)))
+MAP(secant, 1 / coshf(v))
+MAP(gaussian, expf(-v * v * 1e36f))
+MAP(clamped, fminf(expf(v), 1e9f))
+MAP(masked, v < 0 ? -INFINITY : v)
+MAP(scaled_mask, (v < 0 ? -INFINITY : v) * 0.125f)
+MAP(lowest_score, exp2f((v < 0 ? -FLT_MAX : -v) * 1.442695f))
+MAP(no_path, fminf(fabsf(v), (v > 0 ? FLT_MAX : 1) + (v > 1 ? FLT_MAX : 2)))
+MAP(inverse_direction, 1 / fmaxf(v, 0))
+MAP(log_of_zero, logf(fabsf(v)))
+MAP(hypotenuse, hypotf(v * 1e30f, 1e30f))
+MAP(large_or_root, fabsf(v) > 1 ? v : sqrtf(v * 1e18f * v * 1e18f))
+MAP(tested, isinf(v * 1e37f) ? 0 : 1)
+MAP(gelu, 0.5f * v * (1 + tanhf(0.8f * (v + 0.04f * v * v * v))))
