@@ -57,13 +57,8 @@ pub fn refusal(source: &str) -> Option<&'static str> {
 }
 
 fn differences(path: &str, source: &str) -> Vec<String> {
-    let settings = Settings {
-        kernels: Vec::new(),
-        budget: DEFAULT_BUDGET / 6,
-        larger_budget: String::new(),
-        wants_profile: true,
-        grid_size: None,
-    };
+    let settings =
+        Settings { budget: DEFAULT_BUDGET / 6, wants_profile: true, ..Settings::default() };
     let run = |compile: fn(&Request) -> Result<_, Error>| {
         let mut compile = |request: &Request| match compile(request) {
             result @ (Ok(_) | Err(Error::Source { .. })) => Ok(result),

@@ -20,6 +20,9 @@ pub use folder::Folder;
 
 pub const ROOT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/..");
 
+/// Tells a test in a child process that the programs are built, perhaps by another compiler than its own.
+pub const IS_BUILT: &str = "FIRST_KERNEL_TEST_IS_BUILT";
+
 pub fn device() -> Arc<CudaContext> {
     first_kernel::open().unwrap()
 }
@@ -88,6 +91,9 @@ pub fn scratch_folder() -> PathBuf {
 pub fn built(name: &str) -> PathBuf {
     static BUILD: Once = Once::new();
     BUILD.call_once(|| {
+        if std::env::var_os(IS_BUILT).is_some() {
+            return;
+        }
         let mut build = cargo(&["build", "--quiet", "--examples", "--bin=first-kernel"]);
         build.args((!cfg!(debug_assertions)).then_some("--release"));
         assert!(build.status().unwrap().success());

@@ -48,6 +48,7 @@ fn judge(name: &str, file: &Path) -> Value {
 fn every_exercise_has_hints_answers_and_a_place_in_the_book() {
     let (exercises, answers, appendix) = (exercises(), answers(), read("book/exercises.md"));
     assert!(exercises.len() >= 16 && exercises.is_sorted_by_key(|exercise| exercise.chapter));
+    assert!(answers.iter().all(|answer| exercises.iter().any(|known| known.name == answer.to)));
     for Exercise { name, file, hints, .. } in &exercises {
         assert!(hints.len() >= 2, "{name}");
         assert!(
@@ -83,12 +84,13 @@ fn each_fails_as_shipped_and_its_solution_passes() {
     });
 }
 
+/// web/tests/live-judge.test.mjs gives each answer in C++ to both the command and the page.
 #[test]
 #[ignore = "needs NVRTC"]
-fn other_answers_get_the_verdict_they_deserve() {
-    let exercises = exercises();
+fn other_answers_in_host_code_get_the_verdict_they_deserve() {
+    let exercises = Vec::from_iter(exercises().into_iter().filter(Exercise::is_host_code));
     let misjudged = |answer: &Answer| {
-        let exercise = exercises.iter().find(|exercise| exercise.name == answer.to).unwrap();
+        let exercise = exercises.iter().find(|exercise| exercise.name == answer.to)?;
         let mut source = read(&format!("exercises/solutions/{}", exercise.file));
         for [old, new] in &answer.replace {
             assert!(source.contains(old), "the solution to {} has no `{old}`", answer.to);

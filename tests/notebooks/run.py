@@ -82,7 +82,7 @@ def run_cell(kernel, cell, skips_edit):
         )
 
 
-def run_notebook(path, save):
+def run_notebook(path, save, is_built_ahead):
     notebook = nbformat.read(path, as_version=4)
     cells = [cell for cell in notebook.cells if cell.cell_type == "code"]
     with evcxr.started_in(FOLDER) as kernel:
@@ -90,6 +90,8 @@ def run_notebook(path, save):
             # The machine with the GPU may not be set up for an edited Rust kernel.
             skips_edit = save and "rust_kernel" in cell.source
             run_cell(kernel, cell, skips_edit)
+        if is_built_ahead and "Compiling first-kernel" in kernel.log():
+            raise MismatchError(f"it built the crate again:\n{kernel.log()}")
     if save:
         save_outputs(path, notebook, cells)
 
@@ -144,14 +146,6 @@ def failing_cells_fail():
                 raise MismatchError(f"`{source}` passed")
 
 
-def open_notebooks_compile_nothing_again():
-    with evcxr.started_in(FOLDER) as first, evcxr.started_in(FOLDER) as second:
-        for kernel in (first, second):
-            kernel.run(':dep first-kernel = { path = ".." }')
-            if "Compiling" in kernel.log():
-                raise MismatchError(f"a new kernel built again:\n{kernel.log()}")
-
-
 def passes(name, test):
     try:
         test()
@@ -177,18 +171,14 @@ def main(build_folder):
         # One folder for all the notebooks, so that the crate is compiled once.
         os.environ.setdefault("EVCXR_TMPDIR", build_folder)
     paths = arguments.notebooks or sorted(FOLDER.glob("*.ipynb"))
-    tests = [
-        (path.name, lambda path=path: run_notebook(path, arguments.save))
-        for path in paths
-    ]
+    settings = (arguments.save, arguments.built_ahead)
+    tests = [(p.name, lambda p=p: run_notebook(p, *settings)) for p in paths]
     if not arguments.notebooks:
         tests += [
             (f"{p.name}, as committed", lambda p=p: committed_outputs_read_well(p))
             for p in paths
         ]
         tests.append(("a failing cell fails", failing_cells_fail))
-    if arguments.built_ahead:
-        tests.append(("nothing is built twice", open_notebooks_compile_nothing_again))
     # Otherwise the kernels share a build folder, or would disturb the times saved.
     is_side_by_side = arguments.built_ahead and not arguments.save
     workers = min(os.cpu_count(), MOST_AT_ONCE) if is_side_by_side else 1

@@ -1,10 +1,13 @@
 //! What the simulator says of Rust kernels, as each compiler builds them.
 
+use std::convert::Infallible;
 use std::path::PathBuf;
+use std::process::Command;
 
-use assert_cmd::Command;
-use common::{assert_has, expect, outcome};
-use rayon::prelude::*;
+use common::assert_has;
+use first_kernel_compilation::Request;
+use first_kernel_runner::Settings;
+use first_kernel_rustc::Toolchain;
 use serde_json::Value;
 use xtask::{files, rust_ptx};
 
@@ -14,12 +17,8 @@ use super::{first_kernel, run_file};
 const OTHER_RUST: &str = "FIRST_KERNEL_OTHER_RUST";
 const WRONG: &str = "tests/rust/kernels/wrong.rs";
 
-type Runner<'a> = &'a (dyn Fn() -> Command + Sync);
-
-fn report(command: Runner, arguments: &[&str]) -> Value {
-    common::json_of(
-        command().env("FIRST_KERNEL_DEVICE", "sim").args(["run", "--json"]).args(arguments),
-    )
+fn report(path: &str) -> Value {
+    common::json_of(first_kernel().env("FIRST_KERNEL_DEVICE", "sim").args(["run", "--json", path]))
 }
 
 fn remarks(report: &Value) -> Vec<&Value> {
@@ -28,8 +27,10 @@ fn remarks(report: &Value) -> Vec<&Value> {
     lists.flat_map(|list| list.as_array().unwrap()).collect()
 }
 
-fn correct_kernels_pass(command: Runner) {
-    let report = report(command, &["tests/rust/kernels/correct.rs"]);
+#[test]
+#[ignore = "needs rust-src"]
+fn with_any_compiler_correct_kernels_pass() {
+    let report = report("tests/rust/kernels/correct.rs");
     assert_eq!(
         (&report["verdict"], remarks(&report)),
         (&"clean".into(), vec![]),
@@ -42,70 +43,65 @@ fn correct_kernels_pass(command: Runner) {
     assert_eq!(printed, "plain 100% {é}\n   2.500 -3 true 7 2.5\n");
 }
 
-fn mistakes_are_named(command: Runner) {
+#[test]
+#[ignore = "needs rust-src"]
+fn with_any_compiler_mistakes_are_named() {
+    first_kernel::set_up_rust().unwrap();
     let source = files::read(WRONG).unwrap();
+    let file = Request::new(WRONG, &source);
+    let compiled = Toolchain::find().unwrap().compile(&file);
     let launches =
         source.lines().filter_map(|line| line.strip_prefix("// launch: ")?.split('<').next());
     let expectations = source
         .lines()
         .enumerate()
         .filter_map(|(index, line)| Some((index + 2, line.trim().strip_prefix("// finds: ")?)));
-    let (launches, expectations) = (Vec::from_iter(launches), Vec::from_iter(expectations));
-    assert_eq!(launches.len(), expectations.len());
-    launches.par_iter().zip(expectations).for_each(|(kernel, (line, phrases))| {
-        let report = report(command, &[WRONG, "--kernel", kernel]);
+    assert_eq!(launches.clone().count(), expectations.clone().count());
+    for (kernel, (line, phrases)) in launches.zip(expectations) {
+        let settings =
+            Settings { kernels: vec![kernel.into()], budget: 3_000_000, ..Settings::default() };
+        let mut compile = |_: &Request| Ok::<_, Infallible>(compiled.clone());
+        let report = serde_json::json!(
+            first_kernel_runner::run(&file, &mut compile, None, &settings).unwrap()
+        );
         let [only] = remarks(&report)[..] else { panic!("{kernel}: {report:#}") };
         let message = only["message"].as_str().unwrap();
         assert_has(message, &[&format!("--> {WRONG}:{line}:"), &format!("kernel `{kernel}`")]);
         assert_has(message, &Vec::from_iter(phrases.split(" | ")));
         assert!(!message.contains("__") && !message.contains("Idx"), "{message}");
-    });
+    }
 }
 
 /// A comment at the end keeps the shipped PTX from serving.
-fn the_books_kernels_give_the_shipped_results(command: Runner) {
+#[test]
+#[ignore = "needs rust-src"]
+fn with_any_compiler_the_books_kernels_give_the_shipped_results() {
     let folder = common::Folder::with("ball.rs", files::read("kernels/rust/ball.rs").unwrap());
     let mut kernels = rust_ptx::kernels().unwrap();
     kernels.retain(|path| !path.ends_with("notebook.rs") && !path.ends_with("_wrong.rs"));
     for kernel in &kernels {
         folder.write("edited.rs", files::read(kernel).unwrap() + "// Edited.\n");
-        let copy = folder.path("edited.rs");
-        let (shipped, fresh) =
-            (report(command, &[kernel]), report(command, &[copy.to_str().unwrap()]));
+        let (shipped, fresh) = (report(kernel), report(folder.path("edited.rs").to_str().unwrap()));
         assert_eq!(fresh["verdict"], "clean", "{kernel}: {fresh:#}");
         assert_eq!(fresh["buffers"], shipped["buffers"], "{kernel}");
     }
 }
 
 #[test]
-#[ignore = "needs rust-src"]
-fn this_compiler_builds_kernels() {
-    correct_kernels_pass(&first_kernel);
-    mistakes_are_named(&first_kernel);
-    the_books_kernels_give_the_shipped_results(&first_kernel);
-}
-
-#[test]
 #[ignore = "needs a second Rust"]
-fn another_compiler_builds_kernels() {
+fn another_compiler_passes_those_tests() {
     let Some(rust) = std::env::var_os(OTHER_RUST).map(PathBuf::from) else {
         return common::say_skipped(&format!("a second compiler: {OTHER_RUST} is not set"));
     };
-    let command = || {
-        let mut command = common::first_kernel();
-        command.current_dir(common::root());
-        command.env("RUSTC", rust.join("bin/rustc")).env("CARGO", rust.join("bin/cargo"));
-        command
-    };
-    expect(command().args(["setup", "rust"]), true, &["Rust kernels are ready"]);
-    let compiler_in = |mut command: Command| {
-        let text = outcome(command.arg("doctor")).1;
-        text.lines().find(|line| line.contains("builds Rust kernels")).expect(&text).to_owned()
-    };
-    assert_ne!(compiler_in(command()), compiler_in(first_kernel()));
-    correct_kernels_pass(&command);
-    mistakes_are_named(&command);
-    the_books_kernels_give_the_shipped_results(&command);
+    let other = [("RUSTC", rust.join("bin/rustc")), ("CARGO", rust.join("bin/cargo"))];
+    let version = |rustc: &PathBuf| Command::new(rustc).arg("--version").output().unwrap().stdout;
+    assert_ne!(version(&other[0].1), version(&"rustc".into()));
+    let mut tests = Command::new(std::env::current_exe().unwrap());
+    tests
+        .args(["--ignored", "with_any_compiler"])
+        .envs(other)
+        .env(common::IS_BUILT, common::built(""));
+    assert_has(&common::outcome_of(&mut tests).1, &["test result: ok. 4 passed"]);
 }
 
 #[test]
@@ -132,13 +128,12 @@ fn a_profile_marks_the_readers_lines_and_advises_in_rust() {
 #[test]
 #[ignore = "needs rust-src"]
 fn advice_fits_padding_and_bytewise_copies() {
-    let source = "// launch: k<<<2, 32>>>(random(128), output(64))\n\
+    let source = "// launch: fill<<<2, 32>>>(output(64))\n// launch: copy<<<2, 32>>>(random(128))\n\
         use first_kernel_device::*;\n\
         #[repr(C)]\npub struct P(u8, f64, u16);\n\
-        #[kernel]\nfn k(x: &[f32], mut out: Output<P>) {\n\
-        let (i, mut window) = (global_idx().x, [0.0; 33]);\n\
-        window.copy_from_slice(&x[i..i + 33]);\n\
-        *out.mine().unwrap() = P(1, core::hint::black_box(&window)[16].into(), 2);\n}\n";
+        #[kernel]\nfn fill(mut out: Output<P>) { *out.mine().unwrap() = P(1, 2.0, 3); }\n\
+        #[kernel]\nfn copy(x: &[f32]) {\nlet mut window = [0.0; 33];\n\
+        window.copy_from_slice(&x[global_idx().x..][..33]);\ncore::hint::black_box(&window);\n}\n";
     let (_, text) = run_file(source, &["--profile"]);
     assert_has(&text, &["store 24 bytes apart; give neighbouring threads"]);
     assert!(!text.contains("load 4 bytes apart"), "{text}");

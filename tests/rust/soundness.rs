@@ -16,7 +16,7 @@ fn run_kernel(launch: &str, kernel: &str) -> (i32, String) {
 /// On a GPU, the card runs these too.
 #[test]
 #[ignore = "needs rust-src"]
-fn atomics_keep_their_orderings() {
+fn with_any_compiler_atomics_keep_their_orderings() {
     let report = json_of(first_kernel().args(["run", "--json", ORDERINGS]));
     assert_eq!(report["verdict"], "clean", "{report:#}");
     let buffers = report["buffers"].as_array().unwrap().iter();

@@ -14,7 +14,11 @@ function answersTo({ name, file }) {
   const solution = source(`exercises/solutions/${file}`);
   const answers = [{ label: "the solution", text: solution }];
   for (const { replace, reason } of ANSWERS.filter((answer) => answer.to === name)) {
-    const text = replace.reduce((text, [old, replacement]) => text.replace(old, () => replacement), solution);
+    let text = solution;
+    for (const [old, replacement] of replace) {
+      assert(text.includes(old), `the solution to ${name} has no ${old}`);
+      text = text.replace(old, () => replacement);
+    }
     answers.push({ label: JSON.stringify(replace), text, reason });
   }
   return answers;

@@ -132,12 +132,14 @@ fn lint_rust() -> Result<()> {
     let starter = [
         "clippy",
         "--manifest-path=starter/Cargo.toml",
-        "--target-dir=target/lint",
+        "--config=tests/common/nested.toml",
+        "--target-dir=target/tmp/nested",
         "--all-targets",
         "--",
         "--deny=warnings",
     ];
     command::run(&mut cargo(&starter))?;
+    std::fs::create_dir_all(files::root().join("target/lint"))?;
     for library in &loose[4] {
         let mut clippy = command::new("clippy-driver");
         clippy.args([

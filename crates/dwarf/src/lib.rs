@@ -16,8 +16,6 @@ pub struct DebugInfo {
     pub types: Types,
     /// The name and the type of each parameter, under its kernel's name in the PTX.
     pub kernels: BTreeMap<String, Vec<(Option<String>, Id)>>,
-    /// The kernels that have parameters, and whose entries list none.
-    pub undescribed: Vec<String>,
 }
 
 /// The error says what is wrong with the PTX.
@@ -41,11 +39,6 @@ pub fn read(text: &str) -> Result<DebugInfo, String> {
                 children.iter().filter(|child| child.tag == gimli::DW_TAG_formal_parameter);
             info.kernels
                 .insert(symbol.clone(), parameters.map(|one| (one.name.clone(), one.of)).collect());
-        }
-    }
-    for kernel in module.functions.iter().filter(|one| !one.parameters.is_empty()) {
-        if info.kernels.get(kernel.name).is_some_and(Vec::is_empty) {
-            info.undescribed.push(kernel.name.into());
         }
     }
     Ok(info)

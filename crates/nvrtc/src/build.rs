@@ -103,14 +103,14 @@ fn options(nvrtc: &Nvrtc, request: &Request) -> Vec<String> {
 
 impl Build<'_> {
     fn run(mut self) -> Result<Compiled, Error> {
-        let mut output = self.compile("", self.options.clone())?;
+        let mut output = self.compile(&self.host_code.remaining_texts(), self.options.clone())?;
         let mut messages = log::parse(&output.log);
         for _ in 0..MOST_RETRIES {
             let errors = Vec::from_iter(messages.iter().filter_map(Message::complaint));
             if !self.prelude.learn(&messages, &output.ptx) && !self.host_code.learn(&errors) {
                 break;
             }
-            output = self.compile("", self.options.clone())?;
+            output = self.compile(&self.host_code.remaining_texts(), self.options.clone())?;
             messages = log::parse(&output.log);
         }
         let listing = self.listing;
@@ -141,7 +141,8 @@ impl Build<'_> {
         warnings.extend(absent::kernels(listing, &output.ptx, self.request.caller));
         let instances: Vec<_> =
             self.request.instances.iter().cloned().zip(output.symbols).collect();
-        let signatures = signatures::ask(|ending| self.debug_build(ending, &output.ptx))?;
+        let signatures =
+            signatures::ask(&output.ptx, |ending| self.debug_build(ending, &output.ptx))?;
         let ptx = attach_signatures(&ptx::without_folders(&output.ptx), &signatures);
         Ok(Compiled {
             ptx,
@@ -159,15 +160,17 @@ impl Build<'_> {
         } else if ending.is_empty() {
             return Ok(Some(built.into()));
         }
-        let output = self.compile(ending, options)?;
+        let mut texts = self.host_code.remaining_texts();
+        texts.iter_mut().for_each(|text| *text = signatures::without_kernels_from_macros(text));
+        texts[0] += ending;
+        let output = self.compile(&texts, options)?;
         Ok(output.succeeded.then_some(output.ptx))
     }
 
-    /// Compiles the source, less its host code, with `ending` after it.
-    fn compile(&self, ending: &str, mut options: Vec<String>) -> Result<Output, Error> {
-        let texts = self.host_code.remaining_texts();
+    /// `texts` stand for the source and its headers.
+    fn compile(&self, texts: &[String], mut options: Vec<String>) -> Result<Output, Error> {
         let mut files = Vec::new();
-        for (file, text) in self.files.iter().zip(&texts) {
+        for (file, text) in self.files.iter().zip(texts) {
             files.push(File { name: file.name, path: file.path.clone(), text });
         }
         let mut headers = includes::all(&files, self.has_nvidias_headers);
@@ -178,7 +181,7 @@ impl Build<'_> {
         }
         let input = Input {
             path: &self.files[0].path,
-            source: &format!("{}{ending}", texts[0]),
+            source: &texts[0],
             headers: &headers,
             options: &options,
             instances: self.request.instances,

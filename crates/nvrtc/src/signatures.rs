@@ -4,14 +4,17 @@ use std::collections::BTreeSet;
 use std::fmt::Write;
 
 use first_kernel_compilation::Error;
+use first_kernel_cuda_source::lexer::directive;
 use first_kernel_dwarf::DebugInfo;
 use first_kernel_ptx::names::launch_name;
 use first_kernel_types::Signatures;
 
 const PROBE: &str = "first_kernel_probe_";
 
-/// `debug_build` gives the PTX of the source with some text after it, if that compiles.
+/// `built` is the PTX to describe. `debug_build` gives that of the source with some text after it, if
+/// that compiles.
 pub fn ask(
+    built: &str,
     debug_build: impl Fn(&str) -> Result<Option<String>, Error>,
 ) -> Result<Signatures, Error> {
     let describe = |ending: &str| {
@@ -20,8 +23,12 @@ pub fn ask(
     };
     // Some code compiles only when it is optimised, such as `asm` that needs a folded constant.
     let Some(mut info) = describe("")? else { return Ok(Signatures::new()) };
-    let kernels = BTreeSet::from_iter(info.kernels.keys().cloned());
-    let probes = probes(&info);
+    let functions = first_kernel_ptx::parse(built)?.functions;
+    let kernels =
+        Vec::from_iter(functions.iter().filter(|one| one.is_kernel && !one.parameters.is_empty()));
+    let is_undescribed = |name: &&str| info.kernels.get(*name).is_none_or(Vec::is_empty);
+    let probes =
+        String::from_iter(kernels.iter().map(|one| one.name).filter(is_undescribed).map(probe));
     if !probes.is_empty() {
         info = describe(&probes)?.unwrap_or(info);
     }
@@ -30,29 +37,41 @@ pub fn ask(
     }
 
     let mut signatures = Signatures::new();
-    for (symbol, parameters) in
-        info.kernels.into_iter().filter(|(symbol, _)| kernels.contains(symbol))
-    {
+    for kernel in kernels {
+        let Some((symbol, parameters)) = info.kernels.remove_entry(kernel.name) else { continue };
         let parameters = parameters.into_iter().map(|(name, id)| info.types.parameter(name, id));
         signatures.insert(symbol, parameters.collect());
     }
     Ok(signatures)
 }
 
-/// NVRTC lists no parameters for a kernel that comes whole from a macro. A pointer to it has their types.
-fn probes(info: &DebugInfo) -> String {
-    let probe = |symbol: &String| {
-        let parameters = format!("decltype(&{}) p, bool* is_set", launch_name(symbol));
-        format!("\n\nextern \"C\" __global__ void {PROBE}{symbol}({parameters}) {{ *is_set = p; }}")
-    };
-    info.undescribed.iter().map(probe).collect()
+/// A kernel that comes whole from a macro has no lines, and a debug build fails if it calls a function.
+/// As an unused inline function it is only declared.
+pub fn without_kernels_from_macros(text: &str) -> String {
+    const NO_BOUNDS: &str = "#undef __launch_bounds__\n#define __launch_bounds__(...)\n";
+    let mut changed = String::new();
+    for line in text.replace("\\\n", "").split_inclusive('\n') {
+        match directive(line, "define").and_then(|body| body.split_once("__global__")) {
+            Some((_, rest)) if rest.contains('{') => {
+                changed.extend([NO_BOUNDS, &line.replace("__global__", "inline __device__")])
+            }
+            _ => changed += line,
+        }
+    }
+    changed
+}
+
+/// NVRTC lists no parameters for such a kernel. A pointer to it has their types.
+fn probe(symbol: &str) -> String {
+    let parameters = format!("decltype(&{}) p, bool* is_set", launch_name(symbol));
+    format!("\n\nextern \"C\" __global__ void {PROBE}{symbol}({parameters}) {{ *is_set = p; }}")
 }
 
 fn with_probed_parameters(mut info: DebugInfo) -> DebugInfo {
-    for symbol in &info.undescribed {
-        let pointer = info.kernels.get(&format!("{PROBE}{symbol}")).and_then(|all| all.first());
-        if let Some(types) = pointer.and_then(|(_, id)| info.types.function_behind(*id)) {
-            info.kernels.insert(symbol.clone(), types.iter().map(|id| (None, *id)).collect());
+    for (name, parameters) in info.kernels.clone() {
+        let types = parameters.first().and_then(|(_, id)| info.types.function_behind(*id));
+        if let (Some(symbol), Some(types)) = (name.strip_prefix(PROBE), types) {
+            info.kernels.insert(symbol.into(), types.iter().map(|id| (None, *id)).collect());
         }
     }
     info

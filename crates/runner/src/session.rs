@@ -20,6 +20,7 @@ const TRACE_LIMIT: usize = 4000;
 /// Of a larger launch, only the threads that the picture shows are traced.
 const MAX_TRACED_THREADS: u64 = 4096;
 
+#[derive(Default)]
 pub struct Settings {
     /// Only the launch lines of these kernels are run, unless there are none.
     pub kernels: Vec<String>,

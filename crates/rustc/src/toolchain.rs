@@ -40,9 +40,11 @@ const KERNEL_FLAGS: [&str; 9] = [
 ];
 /// Only the types of this build are used.
 const DEBUG_FLAGS: [&str; 3] = ["--emit=asm,llvm-ir", "-Copt-level=0", "-Cdebuginfo=2"];
-const OPTIMISED_FLAGS: [&str; 9] = [
+const OPTIMISED_FLAGS: [&str; 10] = [
     // The IR has the atomics' orderings, which the PTX has lost.
     "--emit=link,asm,llvm-ir",
+    // Asking for IR would otherwise rename the constants.
+    "-Zfewer-names=yes",
     "-Clto=fat",
     "-Copt-level=3",
     // A driver refuses the PTX that comes with any fuller kind.

@@ -38,7 +38,8 @@ impl Builds {
     pub fn of_this_checkout() -> Result<Self> {
         let checkout = files::sha256(&files::root().canonicalize()?.to_string_lossy());
         let folder = cache::folder()?.join("lab").join(&checkout[..12]);
-        fs::create_dir_all(&folder)?;
+        fs::create_dir_all(folder.join(".cargo"))?;
+        fs::write(folder.join(".cargo/config.toml"), include_str!("profile.toml"))?;
         Ok(Self { folder })
     }
 

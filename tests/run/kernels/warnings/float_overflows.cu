@@ -5,7 +5,7 @@
 // launch: normalise<<<1, 2>>>([3, 3e25], output(2))
 __global__ void scale(const float* x, float* y, float by) {
     float product = x[threadIdx.x] * by;
-    y[threadIdx.x] = product + 1;
+    y[threadIdx.x] = product;
 }
 __global__ void normalise(const float* x, float* y) {
     float squared = x[threadIdx.x] * x[threadIdx.x];
