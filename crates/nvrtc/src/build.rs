@@ -161,7 +161,7 @@ impl Build<'_> {
             return Ok(Some(built.into()));
         }
         let mut texts = self.host_code.remaining_texts();
-        texts.iter_mut().for_each(|text| *text = signatures::without_kernels_from_macros(text));
+        texts.iter_mut().for_each(|text| *text = signatures::with_empty_kernels_in_macros(text));
         texts[0] += ending;
         let output = self.compile(&texts, options)?;
         Ok(output.succeeded.then_some(output.ptx))

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::fmt::Write;
 
 use first_kernel_compilation::Error;
-use first_kernel_cuda_source::lexer::directive;
+use first_kernel_cuda_source::lexer::{code_only, directive};
 use first_kernel_dwarf::DebugInfo;
 use first_kernel_ptx::names::launch_name;
 use first_kernel_types::Signatures;
@@ -46,16 +46,23 @@ pub fn ask(
 }
 
 /// A kernel that comes whole from a macro has no lines, and a debug build fails if it calls a function.
-/// As an unused inline function it is only declared.
-pub fn without_kernels_from_macros(text: &str) -> String {
-    const NO_BOUNDS: &str = "#undef __launch_bounds__\n#define __launch_bounds__(...)\n";
+pub fn with_empty_kernels_in_macros(text: &str) -> String {
     let mut changed = String::new();
     for line in text.replace("\\\n", "").split_inclusive('\n') {
-        match directive(line, "define").and_then(|body| body.split_once("__global__")) {
-            Some((_, rest)) if rest.contains('{') => {
-                changed.extend([NO_BOUNDS, &line.replace("__global__", "inline __device__")])
+        if directive(line, "define").is_none() || !line.contains("__global__") {
+            changed += line;
+            continue;
+        }
+        let (code, mut depth, mut is_in_a_kernel) = (code_only(line), 0, false);
+        for (at, c) in line.char_indices() {
+            let rest = code.get(at..).unwrap_or_default();
+            is_in_a_kernel |= rest.starts_with("__global__");
+            if is_in_a_kernel && rest.starts_with('}') {
+                depth -= 1;
+                is_in_a_kernel = depth > 0;
             }
-            _ => changed += line,
+            changed.extend((depth <= 0 || c == '\n').then_some(c));
+            depth += i32::from(is_in_a_kernel && rest.starts_with('{'));
         }
     }
     changed
