@@ -51,8 +51,14 @@ FIRST_KERNEL_INLINE float __high2float(__TWO a) { return a.y; }
 #define FIRST_KERNEL_SHORT_2(name, value)                                                         \
     FIRST_KERNEL_INLINE __ONE name(__ONE left, __ONE right) { float a = left, b = right; return value; } \
     FIRST_KERNEL_INLINE __TWO name##2(__TWO a, __TWO b) { return {name(a.x, b.x), name(a.y, b.y)}; }
+// These keep their own instructions, so that the simulator sees what has overflowed.
+#define FIRST_KERNEL_SHORT_NATIVE(name, operation)                                                \
+    FIRST_KERNEL_INLINE __ONE name(__ONE a, __ONE b) {                                            \
+        asm(operation ".rn." __TYPE " %0, %0, %1;" : "+h"(a.__x) : "h"(b.__x));                   \
+        return a;                                                                                 \
+    }                                                                                             \
+    FIRST_KERNEL_INLINE __TWO name##2(__TWO a, __TWO b) { return {name(a.x, b.x), name(a.y, b.y)}; }
 #define FIRST_KERNEL_SHORT_OPERATOR(name, sign, assign)                                           \
-    FIRST_KERNEL_SHORT_2(name, a sign b)                                                          \
     FIRST_KERNEL_INLINE __ONE operator sign(const __ONE& a, const __ONE& b) { return name(a, b); }      \
     FIRST_KERNEL_INLINE __TWO operator sign(const __TWO& a, const __TWO& b) { return name##2(a, b); }   \
     FIRST_KERNEL_INLINE __ONE& operator assign(__ONE& a, const __ONE& b) { return a = a sign b; }       \
@@ -68,6 +74,10 @@ FIRST_KERNEL_INLINE float __high2float(__TWO a) { return a.y; }
         return __builtin_bit_cast(__TWO, name(mask, __builtin_bit_cast(unsigned, a), lane, width)); \
     }
 
+FIRST_KERNEL_SHORT_NATIVE(__hadd, "add")
+FIRST_KERNEL_SHORT_NATIVE(__hsub, "sub")
+FIRST_KERNEL_SHORT_NATIVE(__hmul, "mul")
+FIRST_KERNEL_SHORT_2(__hdiv, a / b)
 FIRST_KERNEL_SHORT_OPERATOR(__hadd, +, +=)
 FIRST_KERNEL_SHORT_OPERATOR(__hsub, -, -=)
 FIRST_KERNEL_SHORT_OPERATOR(__hmul, *, *=)

@@ -92,11 +92,11 @@ impl Reporter<'_> {
             Region::Shared(_) if origin.departure.is_some() && !origin.was_untouched => {
                 Help::LoadBeforeReturning
             }
+            Region::Shared(_) if origin.was_untouched => Help::SharedNeverWritten,
             Region::Shared(_) if self.updates_in_place(origin.touch.site) => {
                 Help::ClearBeforeUpdating
             }
-            Region::Shared(_) if !origin.was_untouched => Help::SharedPartlyWritten,
-            Region::Shared(_) => Help::SharedNeverWritten,
+            Region::Shared(_) => Help::SharedPartlyWritten,
             Region::Local(_) => Help::LocalNeverWritten,
             _ if origin.was_untouched => Help::BufferNeverWritten,
             _ => Help::BufferPartlyWritten,
