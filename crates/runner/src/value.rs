@@ -3,9 +3,9 @@
 use std::fmt;
 use std::ops::RangeInclusive;
 
+use first_kernel_sim::{half_bits, half_value};
 use first_kernel_types::Number;
 use first_kernel_views::commas;
-use half::{bf16, f16};
 use serde::{Serialize, Serializer};
 
 use super::description::Literal;
@@ -49,9 +49,7 @@ pub fn bits(ty: Number, number: Literal) -> u64 {
     match ty {
         Number::Bool => whole() & 1,
 
-        // By way of a `float`, as a kernel's `__float2half` would.
-        Number::F16 => f16::from_f32(number.real() as f32).to_bits().into(),
-        Number::Bf16 => bf16::from_f32(number.real() as f32).to_bits().into(),
+        Number::F16 | Number::Bf16 => half_bits(ty, number.real() as f32),
         Number::F32 => (number.real() as f32).to_bits().into(),
         Number::F64 => number.real().to_bits(),
         _ => whole(),
@@ -67,8 +65,7 @@ impl Value {
         let bits = u64::from_le_bytes(padded);
         let spare_bits = 64 - 8 * size;
         match ty {
-            Number::F16 => Self::Single(f16::from_bits(bits as u16).to_f32()),
-            Number::Bf16 => Self::Single(bf16::from_bits(bits as u16).to_f32()),
+            Number::F16 | Number::Bf16 => Self::Single(half_value(ty, bits)),
             Number::F32 => Self::Single(f32::from_bits(bits as u32)),
             Number::F64 => Self::Double(f64::from_bits(bits)),
             _ if ty.is_signed() => Self::Whole(((bits << spare_bits) as i64 >> spare_bits).into()),

@@ -61,6 +61,8 @@ mod types;
 
 use first_kernel_ptx::{self as ptx, names};
 
+#[doc(hidden)]
+pub use alu::{half_bits, half_value};
 pub use checks::AccessKind;
 pub use error::Error;
 pub use first_kernel_compilation::Caller;

@@ -2,6 +2,7 @@
 
 use super::real::Real;
 use super::{Compute, Opcode, Scalar, scalar};
+use crate::Number;
 use crate::types::{Class, Type};
 
 const SIGN: u64 = 0x8000;
@@ -80,6 +81,21 @@ impl Format {
         let is_flushed = self.flushes && magnitude >> self.fraction_bits == 0;
         if is_flushed { sign } else { sign | magnitude }
     }
+}
+
+/// The bits of the nearest `f16` or `bf16`, as a kernel's `__float2half` gives them.
+pub fn half_bits(number: Number, value: f32) -> u64 {
+    plain_format(number).write(value.into(), f64::round_ties_even)
+}
+
+/// The value of an `f16` or a `bf16`.
+pub fn half_value(number: Number, bits: u64) -> f32 {
+    plain_format(number).read(bits) as f32
+}
+
+fn plain_format(number: Number) -> Format {
+    let class = if number == Number::Bf16 { Class::Brain } else { Class::Half };
+    Format::of(Type { class, bits: 16 }, &mut Opcode::new(""))
 }
 
 pub fn operation(opcode: &mut Opcode, ty: Type) -> Option<(usize, Compute)> {

@@ -12,6 +12,7 @@ mod real;
 
 pub use atomic::{Update, atomic};
 pub use compare::{combine, compare};
+pub use half::{half_bits, half_value};
 pub use integer::with_carry;
 pub use opcode::Opcode;
 
