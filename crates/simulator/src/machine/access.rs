@@ -167,7 +167,8 @@ impl Machine<'_, '_> {
             AccessKind::Write => false,
             AccessKind::Atomic => access.unchanged != 0,
         };
-        self.has_polled_global_memory |= is_poll && matches!(target.region, Region::Global(_));
+        self.has_polled_global_memory |= is_poll
+            && matches!(target.region, Region::Global(base) if !self.read_only.contains(&base));
         is_poll
     }
 }

@@ -71,7 +71,9 @@ pub struct Machine<'a, 'c> {
     /// A power of two.
     passes_per_turn: u32,
     has_changed_memory: bool,
+    /// The block has polled a buffer that another block could write.
     has_polled_global_memory: bool,
+    read_only: Vec<u64>,
     /// No NaN has been reported yet. Only the first is.
     seeks_nan: bool,
     /// Nor has an overflow.
@@ -99,6 +101,7 @@ impl<'a, 'c> Machine<'a, 'c> {
         Self {
             job,
             program: &job.instance.program,
+            read_only: job.read_only_buffers(memory),
             spaces: Spaces::new(job, memory),
             checks,
             meter,
