@@ -1,6 +1,8 @@
 // Repair: out[i] is in[i] shaken if i is even, and stirred if i is odd. The answer
-// is right, but half of every warp is always waiting. Keep at least 28 of its 32
-// lanes at work. The launch has just enough blocks of 256 threads for n elements.
+// is right, but half of every warp is always waiting.
+// The launch has just enough blocks of 256 threads for n elements.
+// Limits, on average: at least 28 of a warp's 32 lanes are active, and a thread
+// runs at most 240 instructions. So no thread can compute both results.
 __device__ unsigned shake(unsigned x) {
     for (int round = 0; round < 40; round++) {
         x ^= x << 13;

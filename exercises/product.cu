@@ -1,6 +1,7 @@
 // Repair: c = a * b, where `a` has m rows of k floats, `b` has k rows of n, and `c`
-// has m rows of n. Keep the tiles: the input may not be read again and again.
+// has m rows of n. Keep the tiles.
 // Blocks are 16 x 16, and the grid has just enough of them to cover `c`.
+// Limit: on average, each byte of the input is fetched at most 10 times.
 const int TILE = 16;
 
 extern "C" __global__ void product(const float* a, const float* b, float* c,

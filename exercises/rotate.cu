@@ -2,6 +2,7 @@
 // so that its last column becomes the first row of `out`. The answer is right, but
 // each warp writes down a column. Read and write along rows, with no bank conflict.
 // Blocks are 32 x 8, and the grid has one for each 32 x 32 tile of `in`.
+// Limit: one access by a warp may touch at most 3 sectors more than it needs.
 extern "C" __global__ void rotate(const float* in, float* out,
                                   int width, int height) {
     int x = threadIdx.x;

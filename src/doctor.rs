@@ -7,6 +7,8 @@ use std::sync::Arc;
 use first_kernel::cudarc::driver::{CudaContext, LaunchConfig};
 use first_kernel::lesson::{commas, random, verify};
 use first_kernel::{CheckedKernel, Error};
+use first_kernel_clang::Clang;
+use first_kernel_compilation::Request;
 use first_kernel_host::device::choice::{Choice, Preference};
 use first_kernel_host::device::driver::{Absence, Card, Driver};
 use first_kernel_nvrtc::Nvrtc;
@@ -29,6 +31,7 @@ pub fn run() -> bool {
     let mut doctor = Doctor::default();
     let driver = doctor.driver();
     doctor.compiler(driver.as_ref());
+    doctor.clang();
     doctor.rust_compiler();
     doctor.tools();
     if let Some(ctx) = doctor.device() {
@@ -115,6 +118,16 @@ impl Doctor {
         }
     }
 
+    fn clang(&mut self) {
+        let Ok(clang) = Clang::find() else {
+            return self.note("clang", "not installed yet; `run` and `check` install it");
+        };
+        match clang.compile(&Request::new("vector_add.cu", VECTOR_ADD)) {
+            Ok(_) => self.fine("clang", shorten(&clang.file)),
+            Err(error) => self.problem("clang", error),
+        }
+    }
+
     /// Only chapter 18 needs it, so nothing here is a problem.
     fn rust_compiler(&mut self) {
         match Toolchain::find().and_then(|toolchain| toolchain.prove()) {
@@ -182,7 +195,7 @@ fn say(mark: &str, topic: &str, text: impl Display) {
 
 /// For the card that programs will use, as `compile` would.
 fn try_compiling(nvrtc: &Nvrtc, driver: Option<&Driver>) -> Result<(), Error> {
-    let mut request = first_kernel_compilation::Request::new("vector_add.cu", VECTOR_ADD);
+    let mut request = Request::new("vector_add.cu", VECTOR_ADD);
     if let Some(driver) = driver {
         nvrtc.check_against(driver.version, driver.capability())?;
         request.target = driver.target();

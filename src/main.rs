@@ -9,6 +9,7 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::{Parser, Subcommand, ValueEnum};
+use first_kernel_clang::Clang;
 use first_kernel_nvrtc as nvrtc;
 use first_kernel_words::visible;
 
@@ -44,6 +45,8 @@ enum Command {
 enum Tool {
     /// NVIDIA's kernel compiler, for kernels that you write or edit
     Nvrtc,
+    /// The compiler for the checking build and for exercises. On the simulator it can replace NVRTC
+    Clang,
     /// What rustc needs for kernels in Rust that you write or edit
     Rust,
 }
@@ -71,6 +74,10 @@ fn run(command: Command) -> Result<bool> {
         }
         Command::Setup { tool: Tool::Nvrtc } => {
             println!("NVRTC is ready: {}", nvrtc::set_up()?.display());
+            Ok(true)
+        }
+        Command::Setup { tool: Tool::Clang } => {
+            println!("clang is ready: {}", Clang::set_up()?.display());
             Ok(true)
         }
         Command::Setup { tool: Tool::Rust } => {

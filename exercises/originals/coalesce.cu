@@ -3,6 +3,7 @@
 // times the memory that it needs. Give neighbouring threads neighbouring floats.
 // The launch has one thread for each point, rounded up to whole blocks. The block
 // size is a multiple of 32.
+// Limit: one access by a warp may touch at most 3 sectors more than it needs.
 extern "C" __global__ void scale_points(float factor, const float* in, float* out,
                                         int n) {
     int point = blockIdx.x * blockDim.x + threadIdx.x;

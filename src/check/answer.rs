@@ -5,7 +5,8 @@ use std::sync::mpsc;
 use std::time::Duration;
 
 use anyhow::Result;
-use first_kernel_compilation::{Diagnostic, Request};
+use first_kernel_clang::Clang;
+use first_kernel_compilation::{Compiled, Diagnostic, Error, Request};
 use first_kernel_nvrtc::Nvrtc;
 use first_kernel_runner::judge;
 use first_kernel_runner::judge::verdict::{Judgement, Reason};
@@ -16,15 +17,29 @@ use crate::source::is_rust;
 /// For a kernel that stays within its budget in every block, but only just.
 const PATIENCE: Duration = Duration::from_secs(30);
 
+/// clang decides, as it does in the page. NVRTC takes what the page cannot judge.
+fn compile_cpp(request: &Request) -> Result<Compiled, Error> {
+    let error = match Clang::find()?.compile(request) {
+        Err(error) if request.optimise => error,
+        result => return result,
+    };
+    match (&error, Nvrtc::find().map(|nvrtc| nvrtc.compile(request))) {
+        (Error::NotAvailable { .. }, Ok(result)) => result,
+        // Both refuse it, and NVRTC's errors come with help.
+        (Error::Source { .. }, Ok(Err(with_help @ Error::Source { .. }))) => Err(with_help),
+        _ => Err(error),
+    }
+}
+
 pub fn judge(exercise: &str, file_name: &str, source: &str) -> Result<Judgement> {
     let is_rust = is_rust(file_name);
     let mut compile = |request: &Request| {
         Ok::<_, Infallible>(match is_rust {
             true => Toolchain::find().and_then(|rustc| rustc.compile(request)),
-            false => Nvrtc::find().and_then(|nvrtc| nvrtc.compile(request)),
+            false => compile_cpp(request),
         })
     };
-    let Ok(builds) = judge::build(&Request::new(file_name, source), is_rust, &mut compile);
+    let Ok(builds) = judge::build(&Request::new(file_name, source), &mut compile);
     if is_rust && !builds.diagnostics.is_empty() {
         eprintln!("{}", Diagnostic::join(&builds.diagnostics));
     }

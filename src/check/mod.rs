@@ -13,7 +13,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
-use first_kernel_nvrtc::Nvrtc;
+use first_kernel_clang::Clang;
 use first_kernel_runner::judge::exercises::{self, Exercise};
 use first_kernel_runner::judge::verdict::{Judgement, Reason};
 use first_kernel_words::visible;
@@ -66,7 +66,7 @@ pub fn run(options: &Options) -> Result<bool> {
     if paths.iter().any(|path| !is_rust(path))
         && exercises.iter().any(|exercise| !exercise.is_host_code())
     {
-        Nvrtc::find().context("a kernel must be compiled to be judged")?;
+        Clang::find_or_install().context("a kernel must be compiled to be judged")?;
     }
     if options.watch {
         for (exercise, path) in exercises.iter().zip(&paths) {

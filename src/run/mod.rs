@@ -1,6 +1,7 @@
 //! `first-kernel run`: gives the runner a file from the disk, a compiler and any GPU.
 
 mod capture;
+mod compilers;
 mod files;
 mod gpu;
 
@@ -9,13 +10,13 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use first_kernel_compilation::{Diagnostic, Request, Severity};
-use first_kernel_host::compile_for_device;
 use first_kernel_runner::report::{Refusal, Report, Verdict};
 use first_kernel_runner::{Gpu, Settings, text};
 use first_kernel_sim::driver::{
     budget_from_environment, how_to_raise_budget, is_profile_asked_for,
 };
 
+use compilers::Compilers;
 use files::File;
 
 #[derive(clap::Args)]
@@ -79,8 +80,8 @@ fn run_file(options: &Options) -> Result<Report> {
 
     // The device comes first, because the compiler aims at it.
     let ctx = first_kernel::open()?;
-    let mut compile =
-        |request: &Request| Ok::<_, Infallible>(compile_for_device(&ctx, request, file.is_rust()));
+    let compilers = Compilers::new(&ctx, file.is_rust());
+    let mut compile = |request: &Request| Ok::<_, Infallible>(compilers.compile(request));
     let mut card = (!first_kernel::is_simulator(&ctx)).then(|| gpu::Card::new(&ctx));
     let gpu = card.as_mut().map(|card| card as &mut dyn Gpu);
     let Ok(mut report) = first_kernel_runner::run(&request, &mut compile, gpu, &settings);

@@ -58,7 +58,7 @@ pub fn assert_no_differences(
 }
 
 pub fn difference<T: PartialEq + std::fmt::Debug>(what: &str, nvrtc: T, page: T) -> Option<String> {
-    (nvrtc != page).then(|| format!("{what}: NVRTC gives {nvrtc:?}, and the page {page:?}"))
+    (nvrtc != page).then(|| format!("{what}: NVRTC gives {nvrtc:?}, and clang {page:?}"))
 }
 
 pub fn difference_in_floats(what: &str, nvrtc: &[f64], page: &[f64]) -> Option<String> {

@@ -1,10 +1,10 @@
 //! Damaged IR, logs and sources give an error or some PTX, and never a panic or a hang.
 
-use first_kernel_clang::{Answer, Step, compile};
+use first_kernel_clang::{Answer, Clang, Step, compile};
 use first_kernel_compilation::{Error, Request};
 use first_kernel_sim::Module;
 
-use super::node;
+use super::compiler;
 
 const SOURCE: &str = include_str!("kernels/structs.cu");
 const ROUNDS: usize = 1500;
@@ -59,7 +59,15 @@ fn damage(text: &str, random: &mut fastrand::Rng) -> String {
 }
 
 fn with_ir(ir: String) -> Result<Step, Error> {
-    compile(&node::request("", false), &[Answer { ir, log: String::new() }])
+    compile(&compiler::request("", false), &[Answer { ir, log: String::new() }])
+}
+
+fn answers_to(request: &Request) -> Vec<Answer> {
+    let mut answers = Vec::new();
+    while let Step::Run(job) = compile(request, &answers).unwrap() {
+        answers.push(Clang::find().unwrap().run(&job).unwrap());
+    }
+    answers
 }
 
 fn module(code: &str) -> String {
@@ -67,11 +75,12 @@ fn module(code: &str) -> String {
 }
 
 #[test]
-#[ignore = "needs Node.js"]
+#[ignore = "needs clang"]
 fn ir_that_is_damaged_at_random_never_panics() {
-    let request = node::request(SOURCE, true);
-    let (_, answers) = node::compile_with_answers(&request);
+    let request = compiler::request(SOURCE, true);
+    let answers = answers_to(&request);
     let [first, last] = &answers[..] else { panic!("{}", answers[0].log) };
+    let checking = answers_to(&Request { optimise: false, ..request }).remove(0);
     let request = Request { source: "", ..request };
     let mut random = fastrand::Rng::with_seed(1);
     let (mut errors, mut modules) = (0, 0);
@@ -82,7 +91,7 @@ fn ir_that_is_damaged_at_random_never_panics() {
         };
         let result = match round % 5 {
             0 => compile(&request, &[damaged(first, &mut random)]),
-            1 => with_ir(damaged(first, &mut random).ir),
+            1 => with_ir(damaged(&checking, &mut random).ir),
             _ => compile(&request, &[first.clone(), damaged(last, &mut random)]),
         };
         match result {
@@ -133,7 +142,7 @@ fn ir_that_is_built_to_exhaust_is_refused() {
 
 #[test]
 fn a_log_of_nonsense_is_an_error_and_retries_end() {
-    let request = node::request("__global__ void k() {}\nint main() {}", true);
+    let request = compiler::request("__global__ void k() {}\nint main() {}", true);
     let failed = |log: &str| Answer { ir: String::new(), log: log.into() };
     for log in
         ["", "note: alone", "é:é:é: error: '", ":::error: ", "In file included from \nerror: x"]

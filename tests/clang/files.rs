@@ -1,7 +1,9 @@
-//! Every file with launch lines, run with NVRTC's code and with that of the page's compiler.
+//! Every file with launch lines, run with NVRTC's code and with that of clang.
 
+use std::cell::OnceCell;
 use std::collections::BTreeSet;
 
+use first_kernel_clang::Clang;
 use first_kernel_compilation::{Error, Request};
 use first_kernel_nvrtc::Nvrtc;
 use first_kernel_runner::Settings;
@@ -10,7 +12,6 @@ use first_kernel_runner::report::{LaunchReport, Remark, Report, Verdict};
 use first_kernel_sim::{Advice, DEFAULT_BUDGET, Profile};
 
 use super::agreement::{self, difference, difference_in_floats};
-use super::node;
 
 /// What makes a file "not available in the page", and the words that the refusal has.
 const NOT_AVAILABLE: [(&str, &str); 5] = [
@@ -39,8 +40,8 @@ const ROUGH_COUNTS: [&str; 2] = ["f32_operations", "f64_operations"];
 const ROUGHNESS: f64 = 0.2;
 
 #[test]
-#[ignore = "needs NVRTC and Node.js"]
-fn every_file_with_launches_gives_the_same_in_the_page() {
+#[ignore = "needs NVRTC and clang"]
+fn every_file_with_launches_gives_the_same_with_clang() {
     let mut sources = agreement::sources();
     // A page has one file, and no setting for the budget. `kernels` compares these.
     sources.retain(|(_, source)| agreement::has_launches(source) && !needs_the_command(source));
@@ -59,21 +60,23 @@ pub fn refusal(source: &str) -> Option<&'static str> {
 fn differences(path: &str, source: &str) -> Vec<String> {
     let settings =
         Settings { budget: DEFAULT_BUDGET / 6, wants_profile: true, ..Settings::default() };
+    let checking = OnceCell::new();
     let run = |compile: fn(&Request) -> Result<_, Error>| {
-        let mut compile = |request: &Request| match compile(request) {
-            result @ (Ok(_) | Err(Error::Source { .. })) => Ok(result),
-            Err(error) => Err(error),
+        let mut compile = |request: &Request| match request.optimise.then(|| compile(request)) {
+            None => Ok(checking.get_or_init(|| Clang::find()?.compile(request)).clone()),
+            Some(result @ (Ok(_) | Err(Error::Source { .. }))) => Ok(result),
+            Some(Err(error)) => Err(error),
         };
         first_kernel_runner::run(&Request::new(path, source), &mut compile, None, &settings)
     };
-    let page = match (run(|request| node::compile_with_answers(request).0), refusal(source)) {
+    let page = match (run(|request| Clang::find()?.compile(request)), refusal(source)) {
         (Ok(report), None) => report,
         (Err(Error::NotAvailable { feature, line: Some(_) }), Some(words))
             if feature.contains(words) =>
         {
             return Vec::new();
         }
-        (Ok(_), Some(words)) => return vec![format!("the page should lack {words}")],
+        (Ok(_), Some(words)) => return vec![format!("clang should lack {words}")],
         (Err(error), _) => return vec![error.to_string()],
     };
     let nvrtc = run(|request| Nvrtc::find()?.compile(request)).unwrap();
@@ -117,7 +120,7 @@ fn differences_in_launch(nvrtc: &LaunchReport, page: &LaunchReport) -> Vec<Strin
         String::from_iter(launch.findings.iter().chain(&launch.warnings).map(message))
     });
     if gist(&nvrtc) != gist(&page) {
-        found.push(format!("NVRTC's findings:\n{nvrtc}\nthe page's:\n{page}"));
+        found.push(format!("NVRTC's findings:\n{nvrtc}\nclang's:\n{page}"));
     }
     found
 }
@@ -149,7 +152,7 @@ fn difference_in_buffer(nvrtc: &Buffer, page: &Buffer) -> Option<String> {
     let in_integers =
         places().filter(|(_, field)| !field.number.is_float()).find_map(|(element, field)| {
             let [a, b] = [nvrtc, page].map(|buffer| &buffer.bytes[buffer.place(element, field)]);
-            (a != b).then(|| format!("{name}[{element}]: NVRTC gives {a:?}, and the page {b:?}"))
+            (a != b).then(|| format!("{name}[{element}]: NVRTC gives {a:?}, and clang {b:?}"))
         });
     let floats = |buffer: &Buffer| {
         let own = places().filter(|(_, field)| field.number.is_float());

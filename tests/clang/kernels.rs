@@ -7,13 +7,13 @@ use first_kernel_sim::{Arg, Finding, FindingKind, Kernel, Launch, Module, Outcom
 use xtask::files;
 
 use super::agreement::{self, difference, difference_in_floats};
+use super::compiler;
 use super::files::{needs_the_command, refusal};
-use super::node;
 
 const HEADERS: &str = "tests/run/kernels/headers/";
 
 #[test]
-#[ignore = "needs NVRTC and Node.js"]
+#[ignore = "needs NVRTC and clang"]
 fn every_other_kernel_does_the_same_optimised_and_not() {
     let mut sources = agreement::sources();
     // The files of this folder also go through unoptimised, as no launch line's do.
@@ -38,7 +38,8 @@ fn differences(path: &str, source: &str, optimise: bool) -> Vec<String> {
     if !optimise {
         compiler = compiler.option("-G");
     }
-    let page = node::compiled(&Request { headers: &headers, ..node::request(source, optimise) });
+    let page =
+        compiler::compiled(&Request { headers: &headers, ..compiler::request(source, optimise) });
     let (nvrtc, page) = match (compiler.compile("k.cu", source), page) {
         (Ok(nvrtc), Ok(page)) => (nvrtc.ptx().to_src(), page.ptx),
         (Err(_), Err(Error::Source { .. })) => return Vec::new(),
@@ -48,7 +49,7 @@ fn differences(path: &str, source: &str, optimise: bool) -> Vec<String> {
             return Vec::new();
         }
         (Err(error), _) => return vec![format!("only NVRTC says: {error}")],
-        (_, Err(error)) => return vec![format!("only the page says: {error}")],
+        (_, Err(error)) => return vec![format!("only clang says: {error}")],
     };
     let nvrtc = Module::parse(&nvrtc).unwrap();
     let page = match Module::parse(&page) {

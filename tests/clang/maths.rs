@@ -3,7 +3,7 @@
 use first_kernel::compile;
 use first_kernel_sim::{Arg, Launch, Module};
 
-use super::node;
+use super::compiler;
 
 /// Each must agree to the last bit.
 const EXACT: &str = "sqrt(x) fabs(x) floor(x) ceil(x) trunc(x) rint(x) round(x) logb(x) fmin(x,y) fmax(x,y) \
@@ -48,7 +48,7 @@ const NUMBERS: [f64; 32] = [
 ];
 
 #[test]
-#[ignore = "needs NVRTC and Node.js"]
+#[ignore = "needs NVRTC and clang"]
 fn each_function_is_within_its_tolerance() {
     let functions: Vec<&str> = EXACT.split(' ').chain(CLOSE.split(' ')).collect();
     let mut failures = Vec::new();
@@ -66,8 +66,8 @@ fn each_function_is_within_its_tolerance() {
         }
         source += "}";
         let nvrtc = results(&compile("k.cu", &source).unwrap().to_src(), functions.len());
-        let page =
-            node::compiled(&node::request(&source, true)).unwrap_or_else(|error| panic!("{error}"));
+        let page = compiler::compiled(&compiler::request(&source, true))
+            .unwrap_or_else(|error| panic!("{error}"));
         let page = results(&page.ptx, functions.len());
         for (column, function) in functions.iter().enumerate() {
             let is_close = column >= EXACT.split(' ').count();

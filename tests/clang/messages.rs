@@ -4,7 +4,7 @@ use first_kernel_compilation::{Error, Request, Severity};
 use first_kernel_sim::{Arg, Launch, Module};
 use rayon::prelude::*;
 
-use super::node::{compiled, request};
+use super::compiler::{compiled, request};
 use crate::compile::pasted::Case;
 
 fn kernel(body: &str) -> String {
@@ -12,7 +12,7 @@ fn kernel(body: &str) -> String {
 }
 
 #[test]
-#[ignore = "needs Node.js"]
+#[ignore = "needs clang"]
 fn an_error_has_its_place_and_the_readers_name_for_the_file() {
     let source = kernel("out[thredIdx.x] = 1;");
     let result = compiled(&Request { file_name: "my größe.cu", ..request(&source, true) });
@@ -28,7 +28,7 @@ fn an_error_has_its_place_and_the_readers_name_for_the_file() {
 }
 
 #[test]
-#[ignore = "needs Node.js"]
+#[ignore = "needs clang"]
 fn leaving_host_code_out_hides_no_slip_in_a_kernels_type() {
     let source =
         "struct Point { flaot x; };\n__global__ void k(Point* p) {}\nint main() { cudaFree(0); }";
@@ -38,7 +38,7 @@ fn leaving_host_code_out_hides_no_slip_in_a_kernels_type() {
 }
 
 #[test]
-#[ignore = "needs Node.js"]
+#[ignore = "needs clang"]
 fn a_warning_comes_with_the_ptx() {
     let warnings = compiled(&request(&kernel("int spare; *out = 1;"), true)).unwrap().warnings;
     let found: Vec<_> = warnings
@@ -49,8 +49,8 @@ fn a_warning_comes_with_the_ptx() {
 }
 
 #[test]
-#[ignore = "needs Node.js"]
-fn what_the_page_lacks_is_named_with_its_line() {
+#[ignore = "needs clang"]
+fn what_clang_lacks_is_named_with_its_line() {
     let cases = [
         ("\n#include <mma.h>\n".to_owned(), "the header `mma.h`"),
         (kernel("int lane; asm(\"mov.u32 %0, %laneid;\" : \"=r\"(lane));"), "`asm` with `%` in place of `%%` before a register"),
@@ -66,8 +66,8 @@ fn what_the_page_lacks_is_named_with_its_line() {
 }
 
 #[test]
-#[ignore = "needs Node.js"]
-fn a_slip_is_an_error_and_not_something_that_the_page_lacks() {
+#[ignore = "needs clang"]
+fn a_slip_is_an_error_and_not_something_that_clang_lacks() {
     for body in ["__synthreads();", "out[0] = h2 + text;", "__hots__ int x;"] {
         let result = compiled(&request(&kernel(body), true));
         assert!(matches!(result, Err(Error::Source { .. })), "{body}: {result:?}");
@@ -75,7 +75,7 @@ fn a_slip_is_an_error_and_not_something_that_the_page_lacks() {
 }
 
 #[test]
-#[ignore = "needs Node.js"]
+#[ignore = "needs clang"]
 fn code_that_is_too_deep_for_clang_is_refused_and_the_next_compiles() {
     let deep = kernel(&format!("*out = {}1;", "- ".repeat(200_000)));
     let result = compiled(&request(&deep, false));
@@ -84,7 +84,7 @@ fn code_that_is_too_deep_for_clang_is_refused_and_the_next_compiles() {
 }
 
 #[test]
-#[ignore = "needs Node.js"]
+#[ignore = "needs clang"]
 fn what_is_pasted_for_nvcc_compiles_here_too() {
     let cases = crate::compile::pasted::cases();
     let failure = |(name, case)| Some(format!("{name}: {}", pasted(case).err()?));
@@ -115,4 +115,12 @@ fn pasted(Case { source, threads, out: expected, .. }: &Case) -> Result<(), Stri
     } else {
         Err(format!("{out:?} {findings:?}"))
     }
+}
+
+#[test]
+#[ignore = "needs clang"]
+fn no_file_on_the_disk_can_be_included() {
+    let folder = common::Folder::with("secret.h", "__device__ int secret;");
+    let source = format!("#include {:?}\n{}", folder.path("secret.h"), kernel("*out = secret;"));
+    assert!(matches!(compiled(&request(&source, true)), Err(Error::Source { .. })));
 }

@@ -1,8 +1,8 @@
-//! What LLVM's optimiser would hide, or make up, if it were let.
+//! What LLVM's optimiser hides, and what it would make up without the shield.
 
 use first_kernel_sim::{Arg, FindingKind, Launch, Module};
 
-use super::node;
+use super::compiler;
 
 /// Each is the body of a kernel, with the finding that it must get on its own line.
 const CASES: [(&str, Option<FindingKind>); 19] = [
@@ -25,9 +25,9 @@ const CASES: [(&str, Option<FindingKind>); 19] = [
     ("bool found; if (found) out[t] = 1;", Some(FindingKind::UnsetValue)),
     (
         "int a[4]; for (int j = 0; j < 4; j++) a[j] += in[j]; out[t] = a[0] + a[3];",
-        Some(FindingKind::UnsetValue),
+        Some(FindingKind::UnwrittenRead),
     ),
-    ("float3 pull; pull.x += in[t]; out[t] = pull.x;", Some(FindingKind::UnsetValue)),
+    ("float3 pull; pull.x += in[t]; out[t] = pull.x;", Some(FindingKind::UnwrittenRead)),
     ("__shared__ int never; out[t] = never;", Some(FindingKind::UnwrittenRead)),
     ("__shared__ int once; if (t == 0) once = 7; out[t] = once;", Some(FindingKind::Race)),
     ("while (in[0] == 0) {}", Some(FindingKind::EndlessLoop)),
@@ -57,8 +57,8 @@ const CASES: [(&str, Option<FindingKind>); 19] = [
 ];
 
 #[test]
-#[ignore = "needs Node.js"]
-fn optimising_neither_hides_a_mistake_nor_adds_one() {
+#[ignore = "needs clang"]
+fn the_checking_build_keeps_each_mistake_and_optimising_adds_none() {
     let mut source = String::from("__constant__ int table[64]; ");
     for (index, (body, _)) in CASES.iter().enumerate() {
         source += &format!(
@@ -66,15 +66,17 @@ fn optimising_neither_hides_a_mistake_nor_adds_one() {
         );
         source += &format!("{{ int t = threadIdx.x; {body} }}\n");
     }
-    let compiled =
-        node::compiled(&node::request(&source, true)).unwrap_or_else(|error| panic!("{error}"));
-    let module = Module::parse(&compiled.ptx).unwrap();
+    let [checking, optimised] = [false, true].map(|optimise| {
+        Module::parse(&compiler::compiled(&compiler::request(&source, optimise)).unwrap().ptx)
+            .unwrap()
+    });
     let mut failures = Vec::new();
     for (index, (body, expected)) in CASES.iter().enumerate() {
         let mut input: Vec<u8> = (0..64).flat_map(i32::to_le_bytes).collect();
         let mut arguments = [Arg::Buffer(&mut input), Arg::Output(&mut [0; 256])];
         let mut launch = Launch::new([1, 1, 1], [64, 1, 1]);
         launch.budget = 100_000;
+        let module = if expected.is_some() { &checking } else { &optimised };
         let findings = module.run(&format!("k{index}"), &launch, &mut arguments).unwrap().findings;
         let found = findings.first().map(|finding| (finding.kind, finding.sites[0].line));
         if found != expected.map(|kind| (kind, Some(index as u32 + 1))) {
@@ -85,7 +87,7 @@ fn optimising_neither_hides_a_mistake_nor_adds_one() {
 }
 
 #[test]
-#[ignore = "needs Node.js"]
+#[ignore = "needs clang"]
 fn a_load_in_an_arm_of_an_if_keeps_its_line() {
     for (yes, no, line) in [("in[t + 60]", "in[t]", 3), ("in[t] * 2", "in[t + 1] * 2", 5)] {
         let source = format!(
@@ -96,7 +98,7 @@ fn a_load_in_an_arm_of_an_if_keeps_its_line() {
                 v = {no};
             out[t] = v; }}"
         );
-        let ptx = node::compiled(&node::request(&source, true)).unwrap().ptx;
+        let ptx = compiler::compiled(&compiler::request(&source, false)).unwrap().ptx;
         let mut arguments = [Arg::Buffer(&mut [0; 256]), Arg::Output(&mut [0; 256])];
         let launch = Launch::new([1, 1, 1], [64, 1, 1]);
         let outcome = Module::parse(&ptx).unwrap().run("k", &launch, &mut arguments).unwrap();
@@ -105,12 +107,12 @@ fn a_load_in_an_arm_of_an_if_keeps_its_line() {
 }
 
 #[test]
-#[ignore = "needs Node.js"]
+#[ignore = "needs clang"]
 fn a_loop_that_polls_past_the_cache_sees_the_change() {
     let source = "extern \"C\" __global__ void k(int* flag) {
         if (threadIdx.x == 0) while (__ldcv(flag) == 0) {}
         if (threadIdx.x == 32) atomicExch(flag, 1); }";
-    let ptx = node::compiled(&node::request(source, true)).unwrap().ptx;
+    let ptx = compiler::compiled(&compiler::request(source, true)).unwrap().ptx;
     let launch = Launch::new([1, 1, 1], [64, 1, 1]);
     let outcome = Module::parse(&ptx).unwrap().run("k", &launch, &mut [Arg::Buffer(&mut [0; 4])]);
     let kinds = Vec::from_iter(outcome.unwrap().findings.iter().map(|finding| finding.kind));

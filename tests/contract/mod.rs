@@ -22,7 +22,8 @@ fn every_flag_is_still_taken() {
         let mut command =
             if words[1] == "first-kernel" { first_kernel() } else { example(words[1]) };
         command.args(&words[2..]).current_dir(&folder).env("FIRST_KERNEL_DEVICE", "sim");
-        let (code, text) = outcome(command.env("FIRST_KERNEL_NVRTC", "none"));
+        let (code, text) =
+            outcome(command.env("FIRST_KERNEL_NVRTC", "none").env("FIRST_KERNEL_CLANG", "none"));
         assert!(code.to_string() == words[0] && !text.contains("unexpected"), "{line}\n{text}");
     }
 }

@@ -71,7 +71,7 @@ fn every_exercise_has_hints_answers_and_a_place_in_the_book() {
 }
 
 #[test]
-#[ignore = "needs NVRTC"]
+#[ignore = "needs clang"]
 fn each_fails_as_shipped_and_its_solution_passes() {
     exercises().par_iter().for_each(|Exercise { name, file, .. }| {
         let shipped = judge(name, &Path::new("exercises/originals").join(file));
@@ -86,7 +86,7 @@ fn each_fails_as_shipped_and_its_solution_passes() {
 
 /// web/tests/live-judge.test.mjs gives each answer in C++ to both the command and the page.
 #[test]
-#[ignore = "needs NVRTC"]
+#[ignore = "needs clang"]
 fn other_answers_in_host_code_get_the_verdict_they_deserve() {
     let exercises = Vec::from_iter(exercises().into_iter().filter(Exercise::is_host_code));
     let misjudged = |answer: &Answer| {

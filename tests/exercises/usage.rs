@@ -16,7 +16,7 @@ fn check_guard(bytes: &[u8], succeeds: bool, phrases: &[&str]) {
 }
 
 #[test]
-#[ignore = "needs NVRTC"]
+#[ignore = "needs clang"]
 fn a_failure_shows_its_case_line_and_picture() {
     let phrases = [
         "smallest case that fails: n = 1,",
@@ -29,7 +29,7 @@ fn a_failure_shows_its_case_line_and_picture() {
 }
 
 #[test]
-#[ignore = "needs NVRTC"]
+#[ignore = "needs clang"]
 fn a_changed_signature_is_explained() {
     let solution = read("exercises/solutions/guard.cu");
     check_guard(
@@ -42,7 +42,7 @@ fn a_changed_signature_is_explained() {
 }
 
 #[test]
-#[ignore = "needs NVRTC"]
+#[ignore = "needs clang"]
 fn a_file_passes_however_it_was_saved() {
     let windows =
         format!("\u{feff}// größe\n{}", read("exercises/solutions/guard.cu")).replace('\n', "\r\n");
@@ -62,7 +62,7 @@ fn a_file_passes_however_it_was_saved() {
 }
 
 #[test]
-#[ignore = "needs NVRTC"]
+#[ignore = "needs clang"]
 fn progress_leads_to_the_first_unsolved() {
     let (exercises, folder) = (exercises(), Folder::default());
     for (exercise, from) in exercises.iter().zip(["solutions", "originals", "solutions"]) {
@@ -81,7 +81,7 @@ fn progress_leads_to_the_first_unsolved() {
 }
 
 #[test]
-#[ignore = "needs NVRTC"]
+#[ignore = "needs clang"]
 fn watching_judges_each_save() {
     let folder = tempfile::tempdir().unwrap();
     let file = folder.path().join("guard.cu");
@@ -110,7 +110,7 @@ fn watching_judges_each_save() {
 }
 
 #[test]
-#[ignore = "needs NVRTC"]
+#[ignore = "needs clang"]
 fn a_warning_is_shown_once_and_fails_nothing() {
     let folder = tempfile::tempdir().unwrap();
     let file = folder.path().join("round_trip.rs");
@@ -144,15 +144,12 @@ fn what_cannot_be_judged_exits_with_2() {
         (&["check", "gaurd"], "there is no exercise `gaurd`; there are "),
         (&["check", "guard", "--file", "missing.cu"], "there is no file missing.cu"),
         (&["check", "--folder", "missing"], "there is no folder missing"),
-        (&["check", "guard"], "setup nvrtc"),
+        (&["check", "guard"], "setup clang"),
     ];
     for (arguments, phrase) in cases {
         let (code, text) = outcome(
-            first_kernel().current_dir(ROOT).env("FIRST_KERNEL_NVRTC", "none").args(arguments),
+            first_kernel().current_dir(ROOT).env("FIRST_KERNEL_CLANG", "none").args(arguments),
         );
-        assert!(
-            code == 2 && (text.contains(phrase) || text.contains("macOS")),
-            "{arguments:?}: {text}"
-        );
+        assert!(code == 2 && text.contains(phrase), "{arguments:?}: {text}");
     }
 }

@@ -204,7 +204,7 @@ fn the_budget_is_the_readers_to_set() {
 #[test]
 fn what_cannot_be_run_exits_with_2() {
     let (mut without_nvrtc, _folder) = command(SCALE);
-    without_nvrtc.env("FIRST_KERNEL_NVRTC", "none");
+    without_nvrtc.env("FIRST_KERNEL_NVRTC", "none").env("FIRST_KERNEL_CLANG", "none");
     let of_path = |path| outcome(first_kernel().args(["run", path]));
     let cases = [
         (outcome(&mut without_nvrtc), "must be compiled"),

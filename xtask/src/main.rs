@@ -70,6 +70,8 @@ enum Task {
 enum Tool {
     /// NVIDIA's kernel compiler, for kernels that you write or edit
     Nvrtc,
+    /// The compiler for the checking build and for exercises. On the simulator it can replace NVRTC
+    Clang,
     /// What rustc needs for kernels in Rust that you write or edit
     Rust,
 }
@@ -83,6 +85,9 @@ fn main() -> Result<()> {
     match task {
         Task::Setup { only: Some(Tool::Nvrtc) } => {
             setup::nvrtc().map(|file| println!("NVRTC is ready: {}", file.display()))
+        }
+        Task::Setup { only: Some(Tool::Clang) } => {
+            setup::clang().map(|file| println!("clang is ready: {}", file.display()))
         }
         Task::Setup { only: Some(Tool::Rust) } => {
             setup::rust().map(|folder| println!("Rust kernels are ready: {}", folder.display()))

@@ -37,14 +37,23 @@ const EVCXRS_HOT_CRATES: [&str; 18] = [
 
 /// What a reader needs for the book, the notebooks and edited kernels.
 pub fn everything() -> Result<()> {
-    if HAS_NVRTC {
-        nvrtc()?;
-    }
+    cpp_compilers()?;
     rust()?;
     mdbook()?;
     crate::jupyter::python()?;
     println!("Everything is installed in {}", cache::folder()?.display());
     Ok(())
+}
+
+pub fn cpp_compilers() -> Result<()> {
+    if HAS_NVRTC {
+        nvrtc()?;
+    }
+    clang().map(drop)
+}
+
+pub fn clang() -> Result<PathBuf> {
+    first_kernel_clang::Clang::set_up()
 }
 
 pub fn nvrtc() -> Result<PathBuf> {

@@ -65,7 +65,7 @@ impl Stage {
         match self {
             Self::Lint => lint_rust().and(lint_others()),
             Self::Rust if HAS_NVRTC => {
-                setup::nvrtc()?;
+                setup::cpp_compilers()?;
                 setup::rust()?;
                 first_kernel_nvrtc::install(&tools::NVRTC_13)?;
                 command::run(&mut cargo(&[
@@ -77,12 +77,12 @@ impl Stage {
                 ]))
             }
             Self::Rust => command::run(&mut cargo(&["test", "--locked", "--no-fail-fast"])),
-            Self::Generated | Self::Notebooks if !HAS_NVRTC => {
+            Self::Generated if !HAS_NVRTC => {
                 eprintln!("skipped: {NONE_FOR_MACOS}");
                 Ok(())
             }
             Self::Generated => {
-                setup::nvrtc()?;
+                setup::cpp_compilers()?;
                 setup::rust()?;
                 generate::run(&generate::Generator { check: true, only: Vec::new() })
             }
@@ -96,7 +96,7 @@ impl Stage {
                 )
             }
             Self::Notebooks => {
-                setup::nvrtc()?;
+                setup::cpp_compilers()?;
                 setup::rust()?;
                 jupyter::BuildAhead::prepare()?.run()?;
                 command::run(jupyter::python()?.args(["tests/notebooks/run.py", "--built-ahead"]))

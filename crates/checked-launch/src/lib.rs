@@ -1,6 +1,7 @@
 //! A launch that compares its arguments with the kernel's parameters first.
 
 mod argument;
+mod checking;
 mod elements;
 mod rehearsal;
 mod slices;
@@ -18,6 +19,7 @@ use first_kernel_sim::{self as sim, ParameterKind};
 
 pub use argument::Argument;
 use argument::{Given, rust_type, wanted};
+use checking::Checking;
 use first_kernel_host::Error;
 
 const USUAL_SHARED: u32 = 48 << 10;
@@ -36,6 +38,7 @@ const USUAL_SHARED: u32 = 48 << 10;
 pub struct CheckedKernel {
     function: CudaFunction,
     module: sim::Module,
+    checking: Arc<Checking>,
     signature: sim::Kernel,
     /// The shared memory that the card will grant a block on request, and what it has granted.
     shared_on_request: u32,
@@ -68,7 +71,8 @@ impl CheckedKernel {
         let shared_on_request =
             ctx.attribute(CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN)? as u32;
         let shared_granted = Arc::new(AtomicU32::new(USUAL_SHARED));
-        Ok(Self { function, module, signature, shared_on_request, shared_granted })
+        let checking = Arc::new(Checking::new(text));
+        Ok(Self { function, module, checking, signature, shared_on_request, shared_granted })
     }
 
     /// Lets launches give this kernel up to `bytes` of `shared_mem_bytes`. CUDA stops at 48 KiB a

@@ -2,7 +2,9 @@
 //! notebook cannot interrupt an endless loop.
 
 use cudarc::driver::{LaunchConfig, result};
-use first_kernel_sim::{self as sim, Arg, FindingKind, Outcome, ParameterKind, Target};
+use first_kernel_sim::{
+    self as sim, Arg, FindingKind, Module, Outcome, ParameterKind, Target, checking,
+};
 use first_kernel_views::launch::{self as pictures, Buffer};
 use first_kernel_views::{View, commas, counted};
 
@@ -16,6 +18,9 @@ const MAX_BYTES: usize = 32 << 20;
 const BUDGET: u64 = 30_000_000;
 const TRACE_LIMIT: usize = 20_000;
 const MOST_PRINTED_LINES: usize = 40;
+
+/// A module, and its name for the kernel.
+type Build<'a> = (&'a Module, &'a str);
 
 enum Rehearsal {
     Done(Box<Outcome>),
@@ -90,7 +95,7 @@ impl CheckedLaunch<'_> {
         let mut launch = self.check(config)?;
         launch.budget = BUDGET;
         launch.profile = true;
-        match self.simulate(&launch)? {
+        match self.simulate(self.optimised(), &launch)? {
             Rehearsal::Done(outcome) => outcome.profile.ok_or_else(|| {
                 let findings = Vec::from_iter(outcome.findings.iter().map(ToString::to_string));
                 Error::Launch(format!("no profile, because of a mistake:\n{}", findings.join("\n")))
@@ -113,7 +118,8 @@ impl CheckedLaunch<'_> {
         let mut launch = self.check(config)?;
         launch.budget = BUDGET;
         launch.trace_limit = TRACE_LIMIT;
-        let outcome = match self.simulate(&launch)? {
+        let mut build = self.optimised();
+        let mut outcome = match self.simulate(build, &launch)? {
             Rehearsal::Done(outcome) => *outcome,
             Rehearsal::Skipped(why) => {
                 view.paragraph(&format!(
@@ -122,6 +128,15 @@ impl CheckedLaunch<'_> {
                 return Ok(Verdict::Go { leaves_a_line_open: false });
             }
         };
+        match self.kernel.checking.of(&self.kernel.signature) {
+            Ok(checking) => {
+                let checking = (&checking.module, checking.kernel.as_str());
+                if let Some(found) = self.look_closer(checking, launch, &outcome, view) {
+                    (build, (outcome, launch)) = (checking, found);
+                }
+            }
+            Err(error) => view.paragraph(&error.as_note()),
+        }
         let forbidden = self.forbidden_write(&outcome, &launch);
         let mut focus = pictures::culprits(&outcome, &launch);
         let mut reason = outcome.findings.first().map(headline);
@@ -148,14 +163,39 @@ impl CheckedLaunch<'_> {
                 "If the kernel only needs longer, `launch` runs it without a rehearsal.",
             );
         } else {
-            self.draw(view, outcome, launch, focus)?;
+            self.draw(view, build, outcome, launch, focus)?;
         }
         Ok(verdict)
+    }
+
+    fn optimised(&self) -> Build<'_> {
+        (&self.kernel.module, &self.kernel.signature.name)
+    }
+
+    /// The checking build's outcome and launch, if they should replace the optimised build's.
+    fn look_closer(
+        &self,
+        build: Build,
+        launch: sim::Launch,
+        optimised: &Outcome,
+        view: &mut View,
+    ) -> Option<(Outcome, sim::Launch)> {
+        let launch = checking::launch(launch, optimised, checking::ALLOWANCE);
+        let Ok(Rehearsal::Done(mut outcome)) = self.simulate(build, &launch) else {
+            view.paragraph("The checking build could not be run.");
+            return None;
+        };
+        if let Some(stop) = checking::early_stop(&outcome, &launch) {
+            view.paragraph(&format!("The checking build stopped early: {stop}."));
+        }
+        checking::keep_what_is_new(&mut outcome, optimised);
+        (!outcome.findings.is_empty()).then_some((*outcome, launch))
     }
 
     fn draw(
         &self,
         view: &mut View,
+        build: Build,
         mut outcome: Outcome,
         mut launch: sim::Launch,
         focus: Option<[u32; 2]>,
@@ -163,8 +203,8 @@ impl CheckedLaunch<'_> {
         if outcome.trace.omitted > 0 && focus.is_some() {
             // The trace may have ended before the threads that matter.
             launch.trace_near = focus;
-            if let Rehearsal::Done(again) = self.simulate(&launch)? {
-                outcome = *again;
+            if let Rehearsal::Done(again) = self.simulate(build, &launch)? {
+                outcome.trace = again.trace;
             }
         }
         let mut buffers = Vec::new();
@@ -215,7 +255,7 @@ impl CheckedLaunch<'_> {
         None
     }
 
-    fn simulate(&self, launch: &sim::Launch) -> Result<Rehearsal, Error> {
+    fn simulate(&self, (module, kernel): Build, launch: &sim::Launch) -> Result<Rehearsal, Error> {
         let threads =
             launch.grid.into_iter().chain(launch.block).map(u64::from).fold(1, u64::saturating_mul);
         if threads > MAX_THREADS || self.given.iter().map(Given::len).sum::<usize>() > MAX_BYTES {
@@ -238,8 +278,7 @@ impl CheckedLaunch<'_> {
                 _ => Arg::Value(bytes),
             });
         }
-        let outcome =
-            self.kernel.module.run(&self.kernel.signature.name, launch, &mut arguments)?;
+        let outcome = module.run(kernel, launch, &mut arguments)?;
         Ok(match &outcome.findings[..] {
             [only] if only.kind == FindingKind::NotSimulated => {
                 Rehearsal::Skipped(format!("the simulator lacks {}", only.title))

@@ -15,8 +15,8 @@
 #define __align__(bytes) __attribute__((aligned(bytes)))
 #define __launch_bounds__(...) __attribute__((launch_bounds(__VA_ARGS__)))
 
-// Its code takes the line of its call, and is never a call itself.
-#define FIRST_KERNEL_INLINE __device__ inline __attribute__((always_inline))
+// Its code takes the line of its call, and is never a call itself. The checking build leaves it alone.
+#define FIRST_KERNEL_INLINE __device__ inline __attribute__((always_inline, no_sanitize("undefined")))
 #define FIRST_KERNEL_EITHER __host__ FIRST_KERNEL_INLINE
 
 #define NULL __null

@@ -1,13 +1,17 @@
-//! The compiler in the page. clang, as WebAssembly, turns CUDA C++ into LLVM IR; this crate says
-//! what to ask of it, and turns its answer into PTX for the simulator.
+//! CUDA C++ to PTX for the simulator. clang turns the source into LLVM IR; this crate says what to
+//! ask of it, and turns its answer into PTX.
 //!
-//! [`compile`] asks for one [`Job`] after another, and `web/live/clang.js` runs each.
+//! [`compile`] asks for one [`Job`] after another. `Clang` runs each on the reader's machine, and
+//! `web/live/clang.js` in the page.
 
 #![forbid(unsafe_code)]
 
+mod checks;
 mod error;
 mod front;
 mod llvm;
+#[cfg(not(target_family = "wasm"))]
+mod native;
 mod ptx;
 mod shield;
 #[cfg(test)]
@@ -22,6 +26,8 @@ use first_kernel_types::attach_signatures;
 pub use front::Job;
 use front::{INSTANCE, Source};
 use llvm::{Module, Value};
+#[cfg(not(target_family = "wasm"))]
+pub use native::Clang;
 
 /// clang stops at a missing header or at 100 errors, so a whole program may take several runs.
 const MOST_RETRIES: usize = 16;
@@ -47,7 +53,7 @@ pub enum Step {
 /// Compiles as far as it can with the answers to the jobs that it has asked for, in order.
 ///
 /// # Errors
-/// If the source does not compile, if it needs what the page lacks, or if the IR is damaged.
+/// If the source does not compile, if it needs what only NVRTC has, or if the IR is damaged.
 pub fn compile(request: &Request, answers: &[Answer]) -> Result<Step, Error> {
     request.check()?;
     let files = front::files(request);
@@ -73,6 +79,9 @@ pub fn compile(request: &Request, answers: &[Answer]) -> Result<Step, Error> {
     };
 
     let mut module = llvm::read(&last.ir)?;
+    if !request.optimise {
+        checks::simplify(&mut module)?;
+    }
     let instances = take_instances(&mut module, request.instances)?;
     let ptx = attach_signatures(&ptx::write(&module, request.optimise)?, &module.signatures);
     Ok(Step::Done(Compiled { ptx, instances, warnings: source.warnings(&first.log) }))

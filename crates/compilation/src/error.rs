@@ -77,9 +77,33 @@ impl Error {
         }
     }
 
+    /// Says, in one line, that the checking build failed for this reason.
+    pub fn as_note(&self) -> String {
+        let reason = match self {
+            Self::NotAvailable { feature, line } => uses(feature, *line),
+            Self::Source { diagnostics, .. } => {
+                let first = diagnostics.iter().find(|one| one.severity == Severity::Error);
+                match first.and_then(|error| error.line) {
+                    Some(line) => format!("its compiler refuses line {line}"),
+                    None => "its compiler refuses the source".into(),
+                }
+            }
+            Self::NotInstalled(text) | Self::Broken(text) => text.replace("\nhelp: ", "; "),
+        };
+        format!("The checking build was not made: {}.", visible(&reason))
+    }
+
     /// The compiler's output is not what that compiler writes.
     pub fn damaged(reason: impl fmt::Display) -> Self {
         Self::Broken(format!("the compiler's output is damaged: {reason}"))
+    }
+}
+
+/// Such as "line 3 uses CUB".
+pub fn uses(feature: &str, line: Option<u32>) -> String {
+    match line {
+        Some(line) => format!("line {line} uses {feature}"),
+        None => format!("the source uses {feature}"),
     }
 }
 
@@ -89,11 +113,8 @@ impl fmt::Display for Error {
             Self::Source { report: text, .. } | Self::NotInstalled(text) | Self::Broken(text) => {
                 f.write_str(&visible(text))
             }
-            Self::NotAvailable { feature, line: Some(line) } => {
-                write!(f, "line {line} uses {feature}, which is not available in the page")
-            }
-            Self::NotAvailable { feature, line: None } => {
-                write!(f, "the source uses {feature}, which is not available in the page")
+            Self::NotAvailable { feature, line } => {
+                write!(f, "{}, which is not available without NVRTC", uses(feature, *line))
             }
         }
     }

@@ -7,7 +7,7 @@ mod request;
 mod text;
 mod version;
 
-pub use error::{Diagnostic, Error, Severity};
+pub use error::{Diagnostic, Error, Severity, uses};
 pub use request::{Caller, DEFAULT_TARGET, File, Header, Request, last_part};
 pub use text::{HOLDS_NULS, MAX_SOURCE_BYTES, normalise, source_text};
 pub use version::Version;

@@ -36,7 +36,8 @@ pub struct Request<'a> {
     pub target: Version,
     /// The target may rise to this one, for a source that needs it.
     pub highest_target: Version,
-    /// Without it, every access in the source is made.
+    /// Without it, this is the checking build: clang checks for undefined behaviour, and rustc for
+    /// overflow. NVRTC only leaves the code unoptimised.
     pub optimise: bool,
     /// Further options, in the compiler's own spelling.
     pub options: &'a [String],

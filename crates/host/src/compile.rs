@@ -3,16 +3,18 @@
 use cudarc::nvrtc::Ptx;
 use first_kernel_compilation::{Request, normalise};
 
+use crate::cpp::Cpp;
 use crate::error::Error;
 use crate::{device, precompiled};
 
 /// Compiles a kernel's source. `file_name` is what error messages call it; no file is read.
 ///
 /// The book's own kernels come ready compiled, so they need no tools. Any other source goes to
-/// NVRTC, NVIDIA's run-time compiler, and its warnings go to standard error.
+/// NVRTC, NVIDIA's run-time compiler, and its warnings go to standard error. If there is no
+/// NVRTC and the device is the simulator, it goes to clang.
 ///
 /// # Errors
-/// If the source does not compile or is over 1 MiB, or if NVRTC is needed and not installed.
+/// If the source does not compile or is over 1 MiB, or if a compiler is needed and not installed.
 pub fn compile(file_name: &str, source: &str) -> Result<Ptx, Error> {
     let source = normalise(source);
     let request = device::request(file_name, &source);
@@ -30,8 +32,8 @@ pub(crate) fn is_not_shipped(request: &Request) -> String {
 }
 
 fn compile_afresh(request: &Request) -> Result<String, Error> {
-    let nvrtc = device::nvrtc().map_err(|why| why.after(&is_not_shipped(request)))?;
-    let compiled = nvrtc.compile(request)?;
+    let compiler = Cpp::find().map_err(|why| why.after(&is_not_shipped(request)))?;
+    let compiled = compiler.compile(request)?;
     compiled.print_warnings();
     Ok(compiled.ptx)
 }

@@ -66,10 +66,11 @@ pub(crate) fn shipped_or_afresh(request: &Request) -> Result<Compiled, compilati
     if let Some(reason) = reason_that_the_card_cannot_serve() {
         return Err(compilation::Error::Broken(reason));
     }
-    if let Some(ptx) = shipped(request) {
+    if let Some(ptx) = shipped(request).filter(|_| request.optimise) {
         return Ok(Compiled { ptx, ..Compiled::default() });
     }
-    Toolchain::find().map_err(|why| why.after(&is_not_shipped(request)))?.compile(request)
+    let lead = if request.optimise { is_not_shipped(request) } else { String::new() };
+    Toolchain::find().map_err(|why| why.after(&lead))?.compile(request)
 }
 
 fn reason_that_the_card_cannot_serve() -> Option<String> {

@@ -6,6 +6,8 @@ use cudarc::driver::CudaContext;
 use cudarc::nvrtc::Ptx;
 use first_kernel_compilation::{self as compilation, Header, Request, Version, normalise};
 
+use crate::checking_build::attach_settings;
+use crate::cpp::Cpp;
 use crate::error::Error;
 use crate::{compile_rust, device};
 
@@ -13,7 +15,8 @@ use crate::{compile_rust, device};
 /// own, defines, NVRTC's options, or a template's instance.
 ///
 /// It compiles for the card's own compute capability, or the nearest below that NVRTC knows. It
-/// always needs NVRTC.
+/// always needs a compiler. On the simulator clang can replace NVRTC, and takes only the options
+/// that define macros.
 ///
 /// ```no_run
 /// # use first_kernel_host as first_kernel;
@@ -88,7 +91,7 @@ impl Compiler {
     ///
     /// # Errors
     /// If the source does not compile, if it or a header is over 1 MiB, if NVRTC refuses an
-    /// option, or if NVRTC is not installed.
+    /// option, or if no compiler is installed.
     pub fn compile(&self, file_name: &str, source: &str) -> Result<Compiled, Error> {
         let source = normalise(source);
         let request = Request {
@@ -99,7 +102,8 @@ impl Compiler {
         };
         let compiled = compile_for_device(&self.ctx, &request, false)?;
         compiled.print_warnings();
-        Ok(Compiled { ptx: request.with_sources(&compiled.ptx), instances: compiled.instances })
+        let ptx = attach_settings(&request.with_sources(&compiled.ptx), &request);
+        Ok(Compiled { ptx, instances: compiled.instances })
     }
 }
 
@@ -112,8 +116,9 @@ pub fn compile_for_device(
     if is_rust {
         return compile_rust::shipped_or_afresh(request);
     }
-    let nvrtc = device::nvrtc()
+    let compiler = Cpp::find()
         .map_err(|why| why.after(&format!("{} must be compiled, but ", request.file_name)))?;
+    let Cpp::Nvrtc(nvrtc) = compiler else { return compiler.compile(request) };
     let (major, minor) = ctx
         .compute_capability()
         .map_err(|error| compilation::Error::Broken(Error::from(error).to_string()))?;

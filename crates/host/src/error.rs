@@ -11,7 +11,7 @@ use cudarc::driver::sys::CUresult;
 pub enum Error {
     /// The device that was asked for cannot be used.
     Device(String),
-    /// A compiler, NVRTC or rustc, is needed and cannot be used.
+    /// A compiler is needed and cannot be used.
     Compiler(String),
     /// The kernel's source does not compile, or cannot be read. This holds the compiler's log.
     Source(String),

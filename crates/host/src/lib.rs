@@ -3,14 +3,17 @@
 //!
 //! Readers reach these through `first_kernel`. The public modules serve the book's own tools.
 
+mod checking_build;
 mod compile;
 mod compile_rust;
 mod compiler;
+mod cpp;
 pub mod device;
 mod error;
 pub mod precompiled;
 mod start;
 
+pub use checking_build::checking_build;
 pub use compile::compile;
 pub use compile_rust::{compile_rust, compile_rust_with_modules, set_up_rust};
 pub use compiler::{Compiled, Compiler, compile_for_device};

@@ -13,7 +13,8 @@ use first_kernel_tools::setting;
 use first_kernel_tools::{self as tools, Tool};
 
 const VARIABLE: &str = "FIRST_KERNEL_NVRTC";
-pub const NONE_FOR_MACOS: &str = "NVIDIA makes no NVRTC for macOS. The book's own kernels run without it; to edit one, open the project in its dev container";
+pub const NONE_FOR_MACOS: &str =
+    "NVIDIA makes no NVRTC for macOS. clang compiles kernels for the simulator instead";
 /// The release of [`tools::NVRTC`].
 pub const PINNED: Version =
     if cfg!(target_arch = "aarch64") { Version(12, 3) } else { Version(12, 0) };
@@ -78,6 +79,11 @@ impl Nvrtc {
             Some(nvrtc) => Ok(nvrtc),
             None => Self::search().map(|nvrtc| FOUND.get_or_init(|| nvrtc)),
         }
+    }
+
+    /// Whether [`set_up`] would give this system an NVRTC that it lacks.
+    pub fn is_worth_installing() -> bool {
+        !cfg!(target_os = "macos") && setting(VARIABLE).is_none() && Self::find().is_err()
     }
 
     /// Loads the NVRTC that lies off the loader's path, if there is one, so that cudarc finds it

@@ -5,6 +5,7 @@
 
 mod advice;
 pub mod buffer;
+mod checking;
 mod description;
 mod example;
 mod excerpt;
@@ -19,6 +20,7 @@ pub mod profile;
 pub mod report;
 mod session;
 mod signature;
+mod simulation;
 pub mod summary;
 mod templates;
 pub mod text;

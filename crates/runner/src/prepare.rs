@@ -9,6 +9,7 @@ use first_kernel_sim::Module;
 use first_kernel_types::{Layout, signatures_in};
 
 use super::advice::Adviser;
+use super::checking::Checking;
 use super::description::{self, Argument, Description, Line, Recipe};
 use super::plan::Plan;
 use super::report::{Refusal, Report};
@@ -95,7 +96,20 @@ impl<I> Builder<'_, '_, I> {
             plan.add(line, description, &signatures)
                 .map_err(|refusal| adviser.about(line, refusal))?;
         }
-        Ok(session::run(&module, &ptx, &plan, gpu, settings, report)?)
+        let checking = self.checking_build(&lines, &plan)?;
+        report.note = checking.as_ref().err().map(Error::as_note);
+        Ok(session::run(&module, &ptx, checking.ok(), &plan, gpu, settings, report)?)
+    }
+
+    fn checking_build(
+        &mut self,
+        lines: &[Line],
+        plan: &Plan,
+    ) -> Result<Result<Checking, Error>, Stop<I>> {
+        let request = Request { instances: &templates::named(lines), optimise: false, ..self.file };
+        Ok(self.build(&request)?.and_then(|compiled| {
+            Checking::new(&Compiled { ptx: request.with_sources(&compiled.ptx), ..compiled }, plan)
+        }))
     }
 
     /// If only the instances that the lines name keep the file from compiling, this gives their

@@ -49,6 +49,8 @@ pub struct Report {
     /// The file is a whole program, whose host code has not run.
     #[serde(skip)]
     pub has_main: bool,
+    /// Why the checking build was not made, or how far it came.
+    pub note: Option<String>,
     /// Up to the first that failed.
     pub launches: Vec<LaunchReport>,
     #[serde(serialize_with = "summaries")]
@@ -131,6 +133,7 @@ impl Report {
             error_line: None,
             diagnostics: Vec::new(),
             has_main: false,
+            note: None,
             profile: None,
         }
     }

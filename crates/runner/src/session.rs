@@ -1,14 +1,16 @@
 //! Runs a plan's launches in order, until one fails.
 
-use first_kernel_sim::{self as sim, BufferId, Caller, FindingKind, Module, Outcome, Target};
-use first_kernel_views::launch::{self as pictures, Size};
+use first_kernel_sim::{Caller, FindingKind, Launch, Module, Target};
+use first_kernel_views::launch::Size;
 use first_kernel_views::{commas, counted, listed};
 
 use super::buffer::Buffer;
+use super::checking::Checking;
 use super::picture;
-use super::plan::{Passed, Plan, Step};
+use super::plan::{Plan, Step};
 use super::profile::Profiles;
 use super::report::{Kind, LaunchReport, Refusal, Remark, Report, Verdict};
+use super::simulation::{Simulation, was_cut_short};
 
 /// The simulator would take minutes over more.
 const MAX_SIMULATED_THREADS: u64 = 1 << 26;
@@ -45,18 +47,19 @@ struct Session<'a, 'g> {
     plan: &'a Plan<'a>,
     ptx: &'a str,
     settings: &'a Settings,
-    simulator: sim::Session,
+    optimised: Simulation,
+    checking: Option<Checking>,
     gpu: Option<&'g mut dyn Gpu>,
     /// The GPU has run a launch that the simulator has not, so their variables may differ.
     is_behind: bool,
-    /// Those of the launches so far, and the simulator's names for them.
+    /// Those of the launches so far.
     buffers: Vec<Buffer>,
-    ids: Vec<BufferId>,
 }
 
 pub fn run(
     module: &Module,
     ptx: &str,
+    checking: Option<Checking>,
     plan: &Plan,
     gpu: Option<&mut dyn Gpu>,
     settings: &Settings,
@@ -65,16 +68,16 @@ pub fn run(
     if gpu.is_none() {
         plan.steps.iter().try_for_each(within_the_simulators_limit)?;
     }
-    let simulator = sim::Session::new(module).map_err(Refusal::of_module)?;
+    let optimised = Simulation::new(module).map_err(Refusal::of_module)?;
     let mut session = Session {
         plan,
         ptx,
         settings,
-        simulator,
+        optimised,
+        checking,
         gpu,
         is_behind: false,
         buffers: Vec::new(),
-        ids: Vec::new(),
     };
     let mut profiles = Profiles::default();
     for (place, step) in plan.steps.iter().enumerate() {
@@ -90,6 +93,7 @@ pub fn run(
         }
     }
     report.profile = settings.wants_profile.then_some(profiles);
+    report.note = report.note.take().or(session.checking.and_then(|build| build.note()));
     report.buffers = session.buffers;
     Ok(())
 }
@@ -101,7 +105,10 @@ impl Session<'_, '_> {
         report.has_run = self.gpu.is_none();
         report.note = self.reason_to_skip_the_check(step);
         if report.note.is_none() {
-            self.check(step, report)?;
+            self.check(place, report)?;
+        }
+        if let Some(checking) = self.checking.as_mut().filter(|_| !report.checked) {
+            checking.skip();
         }
         if report.checked && report.findings.is_empty() {
             report.findings = never_written(self.plan, place, &self.buffers);
@@ -117,26 +124,29 @@ impl Session<'_, '_> {
         for (_, index) in step.buffers() {
             if index == self.buffers.len() {
                 let buffer = Buffer::new(self.plan.buffers[index].clone(), index as u64);
-                let id = self.simulator.add_buffer(&buffer.bytes, &buffer.unwritten);
-                self.ids.push(id.map_err(Remark::cannot_run)?);
+                self.optimised.add(&buffer).map_err(Remark::cannot_run)?;
                 if let Some(gpu) = &mut self.gpu {
                     gpu.upload(&buffer.bytes)?;
                 }
                 self.buffers.push(buffer);
             }
         }
+        if let Some(checking) = &mut self.checking {
+            checking.catch_up(&self.buffers).map_err(Remark::cannot_run)?;
+        }
         Ok(())
     }
 
     /// The buffers that a launch may change. A variable can point into any earlier one.
     fn reachable(&self, step: &Step) -> Vec<usize> {
-        let is_reachable = |index: &usize| self.simulator.has_variables() || step.passes(*index);
+        let is_reachable =
+            |index: &usize| self.optimised.session.has_variables() || step.passes(*index);
         (0..self.buffers.len()).filter(is_reachable).collect()
     }
 
     fn reason_to_skip_the_check(&self, step: &Step) -> Option<String> {
         self.gpu.as_ref()?;
-        if self.is_behind && self.simulator.has_variables() {
+        if self.is_behind && self.optimised.session.has_variables() {
             let reason = "because an unchecked launch may have changed its `__device__` variables";
             return Some(format!("Not checked on the simulator, {reason}."));
         }
@@ -152,8 +162,16 @@ impl Session<'_, '_> {
         )
     }
 
-    fn check(&mut self, step: &Step, report: &mut LaunchReport) -> Result<(), Remark> {
-        let (mut outcome, drawn_launch) = self.simulate(step).map_err(Remark::cannot_run)?;
+    fn check(&mut self, place: usize, report: &mut LaunchReport) -> Result<(), Remark> {
+        let step = &self.plan.steps[place];
+        let mut launch = self.launch_for(step);
+        let outcome = self.optimised.run(&step.signature.kernel.name, step, &mut launch, |_| ());
+        let mut outcome = outcome.map_err(Remark::cannot_run)?;
+        for index in self.reachable(step) {
+            let (bytes, unwritten) = self.optimised.session.read(self.optimised.ids[index]);
+            self.buffers[index].bytes.copy_from_slice(bytes);
+            self.buffers[index].unwritten = unwritten;
+        }
         if let [only] = &outcome.findings[..]
             && only.kind == FindingKind::NotSimulated
             && self.gpu.is_some()
@@ -166,7 +184,14 @@ impl Session<'_, '_> {
             let totals = outcome.trace.totals_of(&Target::Argument(argument));
             self.buffers[index].is_changed |= totals.is_some_and(|all| all.first_write.is_some());
         }
-        match (drawn_launch, self.settings.grid_size) {
+        let plain = self.launch_for(step);
+        let checking = self.checking.as_mut();
+        if let Some(found) = checking.and_then(|build| build.run((place, step), plain, &outcome)) {
+            let printed = outcome.printed;
+            (outcome, launch) = found;
+            outcome.printed = printed;
+        }
+        match ((!was_cut_short(&outcome)).then_some(launch), self.settings.grid_size) {
             (Some(launch), Some(size)) => {
                 report.grids = Some(picture::grids(step, launch, &outcome, &self.buffers, size))
             }
@@ -186,8 +211,7 @@ impl Session<'_, '_> {
         Ok(())
     }
 
-    /// Also gives the launch as it was traced, unless it was cut short and so has no picture.
-    fn simulate(&mut self, step: &Step) -> Result<(Outcome, Option<sim::Launch>), sim::Error> {
+    fn launch_for(&self, step: &Step) -> Launch {
         let mut launch = step.launch;
         launch.caller = Caller::LaunchLine;
         launch.budget = self.settings.budget;
@@ -195,32 +219,7 @@ impl Session<'_, '_> {
         launch.shows_progress = true;
         launch.trace_limit = TRACE_LIMIT;
         launch.trace_near = (step.threads() > MAX_TRACED_THREADS).then_some([0, 0]);
-        let kernel = &step.signature.kernel.name;
-        let arguments = Vec::from_iter(step.arguments.iter().map(|passed| match passed {
-            Passed::Value(bytes) => sim::Passed::Value(bytes),
-            Passed::Buffer(index) => sim::Passed::Buffer(self.ids[*index]),
-        }));
-
-        let before = self.simulator.checkpoint(&arguments);
-        let mut outcome = self.simulator.run(kernel, &launch, &arguments)?;
-        for index in self.reachable(step) {
-            let (bytes, unwritten) = self.simulator.read(self.ids[index]);
-            self.buffers[index].bytes.copy_from_slice(bytes);
-            self.buffers[index].unwritten = unwritten;
-        }
-
-        let was_cut_short = outcome.findings.iter().any(|finding| {
-            finding.kind == FindingKind::EndlessLoop
-                || Verdict::of_finding(finding) == Verdict::CannotTell
-        });
-        let focus = pictures::culprits(&outcome, &launch);
-        if !was_cut_short && focus.is_some() && outcome.trace.omitted > 0 {
-            // The trace may have missed the threads that matter.
-            launch.trace_near = focus;
-            self.simulator.restore(before);
-            outcome.trace = self.simulator.run(kernel, &launch, &arguments)?.trace;
-        }
-        Ok((outcome, (!was_cut_short).then_some(launch)))
+        launch
     }
 
     fn launch_on_the_gpu(&mut self, step: &Step, report: &mut LaunchReport) -> Result<(), Remark> {
@@ -235,7 +234,7 @@ impl Session<'_, '_> {
             if !report.checked {
                 // A GPU cannot say what has been written.
                 buffer.unwritten.clear();
-                self.simulator.write(self.ids[index], &buffer.bytes);
+                self.optimised.write(index, buffer);
             }
         }
         Ok(())

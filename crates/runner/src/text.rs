@@ -108,6 +108,9 @@ pub fn conclusion(report: &Report) -> Option<String> {
     if report.has_main {
         text += ". `main` was left out, and was not checked";
     }
-    (report.verdict == Verdict::Clean)
-        .then(|| text + ". Whether the values are right is for you to judge.")
+    text += ". Whether the values are right is for you to judge.";
+    if let Some(note) = &report.note {
+        text += &format!("\n{note}");
+    }
+    (report.verdict == Verdict::Clean).then_some(text)
 }

@@ -110,7 +110,8 @@ impl Toolchain {
         wanted.iter().all(|wanted| names.iter().any(|name| name.contains(wanted)))
     }
 
-    /// The request's headers are the kernel's modules. Every build is optimised, and for one target.
+    /// The request's headers are the kernel's modules. Every build is for one target, and even the
+    /// checking build is optimised.
     pub fn compile(&self, request: &Request) -> Result<Compiled, Error> {
         let compiled = self.compile_for_shipping(request)?;
         Ok(Compiled { ptx: finish::name_files(&compiled.ptx, request), ..compiled })
@@ -120,8 +121,14 @@ impl Toolchain {
     pub fn compile_for_shipping(&self, request: &Request) -> Result<Compiled, Error> {
         request.check()?;
         let files = sources::files(request);
-        let Built { assembly, ir, log } = self.build(&files, &OPTIMISED_FLAGS)?;
-        let signatures = signatures::read(&self.build(&files, &DEBUG_FLAGS)?.assembly)?;
+        let mut flags = OPTIMISED_FLAGS.to_vec();
+        flags.extend((!request.optimise).then_some("-Coverflow-checks=on"));
+        let (code, types) = std::thread::scope(|scope| {
+            let types = scope.spawn(|| self.build(&files, &DEBUG_FLAGS));
+            (self.build(&files, &flags), types.join().expect("a build returns its errors"))
+        });
+        let Built { assembly, ir, log } = code?;
+        let signatures = signatures::read(&types?.assembly)?;
         let paths = Vec::from_iter(files.iter().map(|file| file.path.as_str()));
         let warning = (!log.is_empty()).then(|| Diagnostic { text: log, ..Default::default() });
         Ok(Compiled {

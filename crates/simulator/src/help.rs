@@ -50,6 +50,7 @@ pub enum Help {
     SameValueFromLoadedIndex,
     SameValueFromThreadIndex,
     OneThreadStores,
+    OneForTheBlock,
     BarrierBeforeReuse,
     FenceTheLock,
     VolatileIsNotAtomic,
@@ -90,6 +91,12 @@ pub enum Help {
     BufferNeverWritten,
     BufferPartlyWritten,
     FillTheConstant,
+
+    // The checking build's rules
+    WiderInteger,
+    ShiftInRange,
+    EachIndexInRange,
+    ReturnAlways,
 
     // Assertions, barriers and printing
     PrintBeforeAssert,
@@ -265,6 +272,10 @@ impl Help {
             Self::OneThreadStores => {
                 &format!("one thread could do the storing, as in {first_thread}")
             }
+            Self::OneForTheBlock => &format!(
+                "the whole block has one copy of a shared variable. If each thread needs its own, \
+                 use an ordinary variable. If not, let one thread store it: {first_thread}"
+            ),
             Self::BarrierBeforeReuse => {
                 &format!("put {barrier} before the library's shared storage is used again")
             }
@@ -433,6 +444,23 @@ impl Help {
                  distance between rows, and that the upload or the earlier launch covered this \
                  element"
             }
+            Self::WiderInteger => term(
+                "convert an operand to a wider type first, as in `(long long)a * b`. If the value \
+                 is meant to wrap around, use `unsigned`",
+                "convert the operands to a wider type first. If the value is meant to wrap around, \
+                 use a method such as `wrapping_add`. A `usize` cannot go below zero",
+            ),
+            Self::ShiftInRange => term(
+                "the count must be at least 0, and less than the width of the left operand. For \
+                 64 bits, write `1ull << n`",
+                "the count must be less than the width of the left operand. For 64 bits, write \
+                 `1u64 << n`",
+            ),
+            Self::EachIndexInRange => {
+                "each index must stay inside its own dimension. Past the end of a row, it reaches \
+                 the next row or field"
+            }
+            Self::ReturnAlways => "end every path through the function with `return` and a value",
             Self::PrintBeforeAssert => term(
                 "the launch stops after this block; `printf` the values before the `assert` to \
                  see why",

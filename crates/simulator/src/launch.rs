@@ -22,6 +22,8 @@ pub struct Launch {
     pub shared_limit: u32,
     /// The instructions that one block may run; see [`DEFAULT_BUDGET`].
     pub budget: u64,
+    /// The instructions that all blocks together may run.
+    pub(crate) total_budget: u64,
     /// How many warp-wide accesses to keep in the [`Trace`](crate::Trace). 0 keeps none.
     pub trace_limit: usize,
     /// Keeps only the accesses of the warps around these two threads, given by their numbers.
@@ -53,6 +55,7 @@ impl Launch {
             shared_bytes: 0,
             shared_limit,
             budget: DEFAULT_BUDGET,
+            total_budget: u64::MAX,
             trace_limit: 0,
             trace_near: None,
             shows_progress: false,

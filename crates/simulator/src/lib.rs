@@ -31,6 +31,8 @@
 
 mod alu;
 mod card;
+#[doc(hidden)]
+pub mod checking;
 mod checks;
 mod decode;
 #[cfg(feature = "driver")]

@@ -196,6 +196,7 @@ pub enum Op {
     CommitCopies,
     /// Finishes all but this many of the latest groups.
     WaitForCopies(u32),
+    Check(Check),
     Branch(Pc),
     Switch(Input, Vec<Pc>),
     Call(Box<Call>),
@@ -231,7 +232,9 @@ impl Op {
             Self::Collective(meeting) => {
                 ([&meeting.from[..], &[meeting.members]].concat(), meeting.to.to_vec())
             }
-            Self::Fence { .. }
+            // A check only watches, so it is no use of a value.
+            Self::Check(_)
+            | Self::Fence { .. }
             | Self::CommitCopies
             | Self::WaitForCopies(_)
             | Self::Branch(_)
@@ -239,6 +242,44 @@ impl Op {
             | Self::Exit
             | Self::Trap
             | Self::NotSimulated(_) => Default::default(),
+        }
+    }
+}
+
+/// A test for undefined behaviour. No GPU has this instruction: only the checking build uses it.
+#[derive(Clone, Copy)]
+pub struct Check {
+    pub rule: Rule,
+    pub ty: Type,
+    /// `None` if the compiler has seen that the rule is always broken here.
+    pub operands: Option<[Input; 2]>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Rule {
+    Add,
+    Subtract,
+    Multiply,
+    /// The operands are the count, and the bits of what is shifted.
+    Shift,
+    /// The operands are the index, and the length of its dimension.
+    Index,
+    /// The same, for an address that may lie just past the end.
+    Address,
+    Return,
+}
+
+impl Rule {
+    /// Whether signed operands of this many bits break it.
+    pub fn is_broken(self, [a, b]: [i64; 2], bits: u32) -> bool {
+        let overflows = |exact: i128| !matches!(exact >> (bits - 1), 0 | -1);
+        match self {
+            Self::Add => overflows(i128::from(a) + i128::from(b)),
+            Self::Subtract => overflows(i128::from(a) - i128::from(b)),
+            Self::Multiply => overflows(i128::from(a) * i128::from(b)),
+            Self::Shift | Self::Index => !(0..b).contains(&a),
+            Self::Address => !(0..=b).contains(&a),
+            Self::Return => true,
         }
     }
 }

@@ -63,10 +63,15 @@ impl Session {
     ) -> Result<BufferId, Error> {
         let id = BufferId(self.memory.allocate(bytes.len(), Kind::Device)?.0);
         self.write(id, bytes);
-        for gap in unwritten {
-            self.buffer(id).written.fill(gap.clone(), false);
-        }
+        self.mark_unwritten(id, unwritten);
         Ok(id)
+    }
+
+    /// Makes these runs of a buffer's bytes count as uninitialised.
+    pub fn mark_unwritten(&mut self, id: BufferId, runs: &[Range<usize>]) {
+        for run in runs {
+            self.buffer(id).written.fill(run.clone(), false);
+        }
     }
 
     /// Replaces all of a buffer's contents.

@@ -35,6 +35,8 @@ pub const RUNTIME_HEADERS: Tool = Tool { name: "nvidia-cuda-runtime-cu12", versi
 pub const CCCL_HEADERS: Tool = Tool { name: "nvidia-cuda-cccl-cu12", version: "12.9.27" };
 /// What `mma.h` includes. For CUDA 12 it comes only with the whole of ptxas.
 pub const CRT_HEADERS: Tool = Tool { name: "nvidia-cuda-crt", version: "13.0.88" };
+/// Its program holds clang 22.1.
+pub const ZIG: Tool = Tool { name: "ziglang", version: "0.17.1" };
 /// The tests also compile with this one.
 pub const NVRTC_13: Tool = Tool { name: "nvidia-cuda-nvrtc", version: "13.0.88" };
 /// It has ptxas, with which the tests assemble the shipped PTX.
@@ -56,26 +58,28 @@ impl Tool {
 
     /// Unpacks a Python package in the cache, unless it is there, and returns its folder.
     pub fn install_wheel(&self, is_complete: impl Fn(&Path) -> bool) -> Result<PathBuf> {
-        cache::install(&self.folder_name(), is_complete, |folder| {
-            let mut pip = python::python()?;
-            pip.args(["-m", "pip", "install", "--no-deps", "--only-binary=:all:"]);
-            pip.args(["--disable-pip-version-check", "--no-cache-dir"]);
-            pip.arg("--target").arg(folder);
-            pip.arg(format!("{}=={}", self.name, self.version));
-            pip.env("PIP_ROOT_USER_ACTION", "ignore");
-            pip.env("PIP_USER", "0");
-            pip.env("PIP_REQUIRE_VIRTUALENV", "0");
-            // pip may print a whole traceback, which ends with the reason.
-            let output = pip.output()?;
-            let log = String::from_utf8_lossy(&output.stderr);
-            let reason = log.lines().rfind(|line| !line.trim().is_empty()).unwrap_or_default();
-            ensure!(
-                output.status.success(),
-                "pip could not install {}: {reason}\nhelp: check the network, and the free space. {} moves the cache",
-                self.name,
-                cache::VARIABLE
-            );
-            Ok(())
-        })
+        cache::install(&self.folder_name(), is_complete, |folder| self.unpack_wheel(folder))
+    }
+
+    pub fn unpack_wheel(&self, folder: &Path) -> Result<()> {
+        let mut pip = python::python()?;
+        pip.args(["-m", "pip", "install", "--no-deps", "--only-binary=:all:"]);
+        pip.args(["--disable-pip-version-check", "--no-cache-dir", "--retries=2"]);
+        pip.arg("--target").arg(folder);
+        pip.arg(format!("{}=={}", self.name, self.version));
+        pip.env("PIP_ROOT_USER_ACTION", "ignore");
+        pip.env("PIP_USER", "0");
+        pip.env("PIP_REQUIRE_VIRTUALENV", "0");
+        // pip may print a whole traceback, which ends with the reason.
+        let output = pip.output()?;
+        let log = String::from_utf8_lossy(&output.stderr);
+        let reason = log.lines().rfind(|line| !line.trim().is_empty()).unwrap_or_default();
+        ensure!(
+            output.status.success(),
+            "pip could not install {}: {reason}\nhelp: check the network, and the free space. {} moves the cache",
+            self.name,
+            cache::VARIABLE
+        );
+        Ok(())
     }
 }

@@ -3,16 +3,25 @@
 use std::collections::VecDeque;
 
 use first_kernel_clang::{self as clang, Answer, Job, Step};
-use first_kernel_compilation::{Compiled, Diagnostic, Error, Request};
+use first_kernel_compilation::{Compiled, Diagnostic, Error, Request, uses};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-/// What NVRTC made of the source when the book was built.
+/// What was made of the source when the book was built.
 #[derive(Deserialize)]
 pub struct Shipped {
+    /// By NVRTC, as for `first-kernel run`.
     optimised: String,
-    /// Only the judge needs this.
-    unoptimised: Option<String>,
+    /// By clang, as for `first-kernel check`. Only an exercise has it.
+    judged: Option<String>,
+    /// The PTX, or the feature that kept it from being made.
+    checking: Result<String, String>,
+}
+
+impl Shipped {
+    pub fn for_the_judge(self) -> Option<Self> {
+        Some(Self { optimised: self.judged?, judged: None, checking: self.checking })
+    }
 }
 
 #[derive(Deserialize)]
@@ -54,7 +63,7 @@ impl<'a> Compiler<'a> {
     /// The inner error is the source's.
     pub fn compile(&mut self, request: &Request) -> Result<Result<Compiled, Error>, Interruption> {
         if let Some(ptx) = self.shipped_ptx(request) {
-            return Ok(Ok(Compiled { ptx: ptx.into(), ..Compiled::default() }));
+            return Ok(ptx.map(|ptx| Compiled { ptx, ..Compiled::default() }));
         }
         self.has_used_clang = true;
         let mut answers = Vec::new();
@@ -63,8 +72,12 @@ impl<'a> Compiler<'a> {
                 Ok(Step::Run(job)) => job,
                 Ok(Step::Done(compiled)) => return Ok(Ok(compiled)),
                 Err(error @ Error::Source { .. }) => return Ok(Err(error)),
-                Err(error @ Error::NotAvailable { line, .. }) => {
-                    return Err(Interruption::NotAvailable { reason: error.to_string(), line });
+                // A run can do without its checking build.
+                Err(error) if !request.optimise => return Ok(Err(error)),
+                Err(Error::NotAvailable { feature, line }) => {
+                    let reason =
+                        format!("{}, which is not available in the page", uses(&feature, line));
+                    return Err(Interruption::NotAvailable { reason, line });
                 }
                 Err(error) => return Err(Interruption::fault(error)),
             };
@@ -74,10 +87,13 @@ impl<'a> Compiler<'a> {
         }
     }
 
-    fn shipped_ptx(&self, request: &Request) -> Option<&str> {
+    fn shipped_ptx(&self, request: &Request) -> Option<Result<String, Error>> {
         let is_plain = request.instances.is_empty() && request.source == self.source;
         let shipped = self.shipped.as_ref().filter(|_| is_plain)?;
-        if request.optimise { Some(&shipped.optimised) } else { shipped.unoptimised.as_deref() }
+        Some(match request.optimise {
+            true => Ok(shipped.optimised.clone()),
+            false => shipped.checking.clone().map_err(Error::not_available),
+        })
     }
 
     /// A `Compilation`.

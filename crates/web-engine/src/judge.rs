@@ -10,7 +10,7 @@ use crate::compile::{Compiler, Interruption};
 pub fn judge(name: &str, source: &str, mut compiler: Compiler) -> Result<Value, Interruption> {
     let exercise = exercises::find(name).map_err(Interruption::fault)?;
     let file = Request::new(&exercise.file, source);
-    let builds = judge::build(&file, false, &mut |request| compiler.compile(request))?;
+    let builds = judge::build(&file, &mut |request| compiler.compile(request))?;
     let Judgement { verdict, warnings } =
         judge::judge(&exercise.name, &builds).map_err(Interruption::fault)?;
     Ok(json!({

@@ -57,7 +57,11 @@ pub fn answer(request: &[u8]) -> String {
 fn carry_out(request: &[u8]) -> Result<Answer, Interruption> {
     let request: Request = serde_json::from_slice(request).map_err(Interruption::fault)?;
     let source = normalise(&request.source);
-    let compiler = Compiler::new(&source, request.shipped, request.outputs);
+    let shipped = match request.task {
+        Task::Run { .. } => request.shipped,
+        Task::Judge { .. } => request.shipped.and_then(Shipped::for_the_judge),
+    };
+    let compiler = Compiler::new(&source, shipped, request.outputs);
     Ok(match request.task {
         Task::Run { file, picture } => {
             Answer::Run(launches::run(&file, &source, compiler, picture)?)

@@ -3,7 +3,7 @@ import { downloadJson, once } from "./downloads.js";
 
 /**
  * @typedef {{ path: string, source: string, ptx: string | null }} File an entry of sources.json
- * @typedef {{ optimised: string, unoptimised?: string }} Builds
+ * @typedef {{ optimised: string, judged: string | null, checking: { Ok?: string, Err?: string } }} Builds
  * @typedef {{ number: number, text: string }} Line
  */
 
@@ -23,7 +23,7 @@ export class Shipped {
   }
 
   /**
-   * A file with the same code, of which an exercise's comes first, because it has both builds.
+   * A file with the same code, of which an exercise's comes first, because it has every build.
    *
    * @param {string} source
    */
@@ -48,7 +48,8 @@ export class Shipped {
     const moves = new Map(codeLines(file.source).map((line, place) => [line.number, now[place].number]));
     return {
       optimised: renumber(builds.optimised, moves),
-      unoptimised: builds.unoptimised && renumber(builds.unoptimised, moves),
+      judged: builds.judged && renumber(builds.judged, moves),
+      checking: builds.checking.Ok ? { Ok: renumber(builds.checking.Ok, moves) } : builds.checking,
     };
   }
 }
@@ -81,7 +82,7 @@ function textOf(lines) {
  * @param {Map<number, number>} moves for each line of the kernel's own file, where it is now
  */
 function renumber(ptx, moves) {
-  const own = ptx.match(/^\s*\.file\s+(\d+) "\/kernels\/[^"/]+\.cu"/m)?.[1];
+  const own = ptx.match(/^\s*\.file\s+(\d+) "\/(?:kernels|source)\/[^"/]+\.cu"/m)?.[1];
   return ptx.replace(/(\.loc|inlined_at)\s+(\d+) (\d+)/g, (whole, word, file, line) =>
     file === own ? `${word} ${file} ${moves.get(Number(line)) ?? 0}` : whole,
   );

@@ -20,7 +20,7 @@ const KERNEL_SECONDS: u32 = 1800;
 /// Opens notebooks/ in JupyterLab, and builds their crate meanwhile. Its token stays on.
 pub fn lab(extra: &[String]) -> Result<()> {
     let mut lab = thread::scope(|scope| {
-        scope.spawn(install_nvrtc);
+        scope.spawn(install_compilers);
         python()
     })?;
     // In a container, root is often the only user.
@@ -38,8 +38,8 @@ pub fn lab(extra: &[String]) -> Result<()> {
     })
 }
 
-fn install_nvrtc() {
-    if let Err(error) = setup::nvrtc() {
+fn install_compilers() {
+    if let Err(error) = setup::cpp_compilers() {
         eprintln!("warning: the notebooks' kernels cannot be compiled: {error:#}");
     }
 }

@@ -5,9 +5,8 @@ use std::fs;
 use std::io::Write;
 
 use anyhow::Result;
-use first_kernel_compilation::Error;
-use first_kernel_compilation::Request;
-use first_kernel_host::precompiled;
+use first_kernel_clang::Clang;
+use first_kernel_compilation::{Error, Request};
 use first_kernel_nvrtc::Nvrtc;
 use first_kernel_runner::judge::exercises::{self, Exercise};
 use flate2::Compression;
@@ -20,21 +19,22 @@ use crate::setup::{self, HAS_NVRTC};
 
 const ORIGINALS: &str = "exercises/originals";
 
+/// The engine's `Shipped`.
 #[derive(Serialize)]
 struct Builds {
     optimised: String,
-    /// The judge runs an exercise both ways.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    unoptimised: Option<String>,
+    judged: Option<String>,
+    checking: Result<String, String>,
 }
 
 pub fn write(site: &str) -> Result<()> {
     let nvrtc = if HAS_NVRTC { Some(Nvrtc::load(&setup::nvrtc()?)?) } else { None };
+    let clang = Clang { file: Clang::set_up()? };
     let mut listed = Vec::new();
     for path in paths()? {
         let source = files::read(&path)?;
         let mut ptx = None;
-        if let Some(builds) = builds(nvrtc.as_ref(), &path, &source)? {
+        if let Some(builds) = builds(nvrtc.as_ref(), &clang, &path, &source)? {
             let text = serde_json::to_string(&builds)?;
             // A browser's cache then never pairs it with another version of the source.
             let name = format!("ptx/{}-{}.json", files::stem(&path), &files::sha256(&text)[..8]);
@@ -54,7 +54,7 @@ fn write_packed(path: &str, list: &impl Serialize) -> Result<()> {
     Ok(fs::write(files::root().join(path), packer.finish()?)?)
 }
 
-/// The exercises come first, so that the page finds both builds for code that a kernel has too.
+/// The exercises come first, so that the page finds every build for code that a kernel has too.
 fn paths() -> Result<Vec<String>> {
     let mut others = BTreeSet::from_iter(files::under("kernels", ".cu"));
     for chapter in files::under("book", ".md") {
@@ -67,21 +67,27 @@ fn paths() -> Result<Vec<String>> {
 }
 
 /// `None` leaves the file to the page's compiler, which also says what is wrong with it.
-fn builds(nvrtc: Option<&Nvrtc>, path: &str, source: &str) -> Result<Option<Builds>> {
-    let Some(nvrtc) = nvrtc else {
-        let committed = files::read(&files::ptx_of(path)).unwrap_or_default();
-        let ptx = precompiled::made_from(&committed, source);
-        return Ok(ptx.map(|ptx| Builds { optimised: ptx.into(), unoptimised: None }));
-    };
+fn builds(
+    nvrtc: Option<&Nvrtc>,
+    clang: &Clang,
+    path: &str,
+    source: &str,
+) -> Result<Option<Builds>> {
     // As `run` compiles it. The committed PTX is for an older card, and its counts differ a little.
-    let compile =
-        |optimise| match nvrtc.compile(&Request { optimise, ..Request::new(path, source) }) {
-            Ok(compiled) => Ok(Some(compiled.ptx)),
-            Err(Error::Source { .. }) => Ok(None),
-            Err(error) => Err(error),
+    let request = Request::new(path, source);
+    let optimised =
+        match nvrtc.map_or_else(|| clang.compile(&request), |nvrtc| nvrtc.compile(&request)) {
+            Ok(compiled) => compiled.ptx,
+            Err(Error::Source { .. } | Error::NotAvailable { .. }) => return Ok(None),
+            Err(error) => return Err(error.into()),
         };
-    let unoptimised = if path.starts_with(ORIGINALS) { compile(false)? } else { None };
-    Ok(compile(true)?.map(|optimised| Builds { optimised, unoptimised }))
+    let judged = path.starts_with(ORIGINALS).then(|| clang.compile(&request)).transpose()?;
+    let checking = match clang.compile(&Request { optimise: false, ..request }) {
+        Ok(compiled) => Ok(compiled.ptx),
+        Err(Error::NotAvailable { feature, .. }) => Err(feature),
+        Err(error) => return Err(error.into()),
+    };
+    Ok(Some(Builds { optimised, judged: judged.map(|compiled| compiled.ptx), checking }))
 }
 
 fn kernel_exercises() -> Result<Vec<Value>> {

@@ -103,7 +103,7 @@ pub fn supply(message: &Message) -> Option<String> {
     Some(format!("{}\n", stand_ins::definition_of(message.undeclared_name()?)?))
 }
 
-/// What the message shows the page to lack, if NVRTC has it.
+/// What the message shows these headers to lack, if NVRTC has it.
 pub fn lacking(message: &Message, source: &str) -> Option<String> {
     if let Some(header) = message.missing_header() {
         let is_cub = header.starts_with("cub/");

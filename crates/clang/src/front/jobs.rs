@@ -1,5 +1,7 @@
 //! clang's two command lines. docs/live-compiler.md gives the reasons for the unusual flags.
 
+use first_kernel_compilation::Request;
+
 /// One run of clang.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Job {
@@ -21,6 +23,9 @@ const LANGUAGE: &str = "-x cuda -fcuda-is-device -aux-triple x86_64-unknown-linu
 const FAITHFUL: &str = "-relaxed-aliasing -no-enable-noundef-analysis -fno-finite-loops \
     -fno-strict-return -fno-delete-null-pointer-checks -ffp-contract=off -fno-jump-tables \
     -fno-strict-float-cast-overflow -debug-info-kind=standalone -discard-value-names";
+
+/// What the checking build looks for.
+const CHECKS: &str = "signed-integer-overflow,array-bounds,shift-exponent,return";
 
 /// Where they differ, these follow NVRTC in what is an error.
 const MESSAGES: &str = "-ferror-limit 100 -fno-diagnostics-fixit-info -Wuninitialized \
@@ -46,9 +51,11 @@ const PASSES: [&str; 12] = [
 ];
 
 /// From C++ to IR that has been through no optimiser. The source is the first file.
-pub fn front_end(files: Vec<(String, String)>, optimise: bool) -> Job {
-    let level = if optimise { "-O2 -disable-llvm-passes" } else { "-O0" };
+pub fn front_end(files: Vec<(String, String)>, request: &Request) -> Job {
+    let checking = format!("-O0 -fsanitize={CHECKS} -fsanitize-trap={CHECKS}");
+    let level = if request.optimise { "-O2 -disable-llvm-passes" } else { &checking };
     let mut arguments = words(&[EITHER, LANGUAGE, FAITHFUL, MESSAGES, level]);
+    arguments.extend(request.options.iter().filter_map(|option| about_a_macro(option)));
     arguments.push(files[0].0.clone());
     Job { arguments, files }
 }
@@ -59,6 +66,16 @@ pub fn optimiser(ir: String) -> Job {
         arguments.extend(["-mllvm".into(), option.into()]);
     }
     Job { arguments, files: vec![("/module.ll".into(), ir)] }
+}
+
+/// clang's spelling of an option of NVRTC's. The others only tune NVRTC's code.
+fn about_a_macro(option: &str) -> Option<String> {
+    const SPELLINGS: [(&str, &str); 4] =
+        [("--define-macro", "-D"), ("-D", "-D"), ("--undefine-macro", "-U"), ("-U", "-U")];
+    SPELLINGS.iter().find_map(|(nvrtcs, clangs)| {
+        let rest = option.strip_prefix(nvrtcs)?.trim_start_matches(['=', ' ']);
+        (!rest.is_empty()).then(|| format!("{clangs}{rest}"))
+    })
 }
 
 fn words(texts: &[&str]) -> Vec<String> {

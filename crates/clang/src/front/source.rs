@@ -60,7 +60,7 @@ impl<'a> Source<'a> {
         }
         let mut files = vec![(self.files[0].path.clone(), source)];
         files.extend(headers::all(&remaining, &self.added.concat(), self.has_whole_prelude));
-        jobs::front_end(files, self.request.optimise)
+        jobs::front_end(files, self.request)
     }
 
     /// Acts on a run that failed. Returns whether another is worth trying.

@@ -12,8 +12,8 @@ mod values;
 
 pub use lines::Place;
 pub use model::{
-    Access, Block, Callee, Function, Global, Instruction, KEEP_LOADS, Module, Op, Operand,
-    Parameter, Space, Text, UNSET, Value,
+    Access, Block, Callee, Function, Global, Instruction, Module, Op, Operand, Parameter, Space,
+    Value,
 };
 pub use read::read;
 pub use types::{Kind, Type};

@@ -6,11 +6,6 @@ use super::cursor::Cursor;
 use super::lines::Place;
 use super::types::Type;
 
-/// How the names of the constants start that stand for a variable's contents before it is set.
-pub const UNSET: &str = "unset.";
-/// A function that does nothing, whose calls keep LLVM from merging loads.
-pub const KEEP_LOADS: &str = "first_kernel.keep_loads";
-
 #[derive(Default)]
 pub struct Module<'a> {
     pub globals: Vec<Global<'a>>,
@@ -45,8 +40,6 @@ pub enum Space {
 
 pub struct Global<'a> {
     pub name: &'a str,
-    /// The words before its type, as parts of the module's text. The last is `global` or `constant`.
-    pub words: Vec<&'a str>,
     pub space: Space,
     pub ty: Type,
     pub align: u64,
@@ -158,6 +151,8 @@ pub enum Op<'a> {
         /// One for each argument.
         aligns: Vec<u64>,
     },
+    /// The simulator's test of a rule, which `checks` has put in the place of clang's.
+    Check(&'a str, Vec<Operand<'a>>),
     Jump(&'a str),
     Branch(Operand<'a>, &'a str, &'a str),
     Switch(Operand<'a>, &'a str, Vec<(Operand<'a>, &'a str)>),
@@ -206,7 +201,7 @@ impl<'a> Op<'a> {
             Self::Load(access) => vec![&access.pointer],
             Self::Store(access, value) => vec![value, &access.pointer],
             Self::Atomic(_, pointer, values) => values.iter().chain([pointer]).collect(),
-            Self::Call { arguments, .. } => arguments.iter().collect(),
+            Self::Call { arguments, .. } | Self::Check(_, arguments) => arguments.iter().collect(),
             Self::Allocate(..) | Self::Jump(_) | Self::Return(None) | Self::Unreachable => vec![],
         }
     }
@@ -216,7 +211,7 @@ impl<'a> Op<'a> {
         const HINTS: [&str; 5] =
             ["lifetime.", "assume", "experimental.noalias.", "invariant.", "sideeffect"];
         let is_listed = |name: &str| HINTS.iter().any(|hint| name.starts_with(hint));
-        self.called() == Some(KEEP_LOADS) || self.intrinsic().is_some_and(is_listed)
+        self.intrinsic().is_some_and(is_listed)
     }
 
     /// What follows `llvm.` in the name of the function that it calls.

@@ -74,11 +74,8 @@ impl<'a> Reader<'_, 'a> {
         let name = cursor.name('@')?;
         cursor.expect("=")?;
         let (mut space, mut is_external) = (Space::Global, false);
-        let mut words = Vec::new();
         loop {
-            let word = cursor.take()?;
-            words.push(word);
-            match word {
+            match cursor.take()? {
                 "global" | "constant" => break,
                 "external" | "extern_weak" => is_external = true,
                 "alias" | "ifunc" => return Err(Error::not_available("an alias of a symbol")),
@@ -94,7 +91,7 @@ impl<'a> Reader<'_, 'a> {
             false => Some(self.values.of_type(&mut cursor, &ty)?.value),
         };
         let align = alignment(&cursor)?.max(ty.align);
-        Ok(Global { name, words, space, ty, align, initial })
+        Ok(Global { name, space, ty, align, initial })
     }
 
     fn heading(&self, line: &'a str) -> Read<Function<'a>> {

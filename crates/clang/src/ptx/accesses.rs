@@ -3,7 +3,7 @@
 use super::addresses::Root;
 use super::names::{in_memory, width};
 use super::vectors::Vector;
-use super::writer::{NEVER_SET, Writer, Written};
+use super::writer::{Writer, Written};
 use crate::error::Error;
 use crate::llvm::{Access, Instruction, Op, Operand, Type};
 
@@ -69,9 +69,6 @@ impl<'a> Writer<'_, 'a> {
         let results = self.results(instruction)?;
         if let Some(variable) = self.variable_in_a_register(&access.pointer)? {
             return self.copy_all(&results, &[variable]);
-        }
-        if self.facts.address(&access.pointer).is_unset() {
-            return self.copy_all(&results, &vec![NEVER_SET.into(); results.len()]);
         }
         let source = self.source(access, instruction.ty.bytes)?;
         for (to, (start, ty)) in results.iter().zip(instruction.ty.scalars()?) {

@@ -1,7 +1,7 @@
 //! Where a pointer points, as far as the code shows.
 
 use super::facts::Facts;
-use crate::llvm::{Global, Op, Operand, Space, UNSET, Value};
+use crate::llvm::{Global, Op, Operand, Space, Value};
 
 /// How many instructions back a value is followed.
 const MAX_STEPS: usize = 64;
@@ -31,12 +31,6 @@ pub struct Address<'a> {
     pub root: Root<'a>,
     pub terms: Vec<Term<'a>>,
     pub offset: i64,
-}
-
-impl Address<'_> {
-    pub fn is_unset(&self) -> bool {
-        matches!(self.root, Root::Variable(name) if name.starts_with(UNSET))
-    }
 }
 
 impl<'m, 'a> Facts<'m, 'a> {

@@ -1,8 +1,7 @@
 //! `memcpy`, `memmove` and `memset`, which also copy and clear structs and arrays.
 
 use super::accesses::Target;
-use super::addresses::Root;
-use super::writer::{NEVER_SET, Writer, Written};
+use super::writer::{Writer, Written};
 use crate::llvm::Operand;
 
 /// More accesses than this become a loop.
@@ -23,12 +22,6 @@ impl<'a> Writer<'_, 'a> {
         let mut align = aligns[0];
         let source = if name == "memset" {
             Source::Filler(self.repeated_byte(from)?)
-        } else if self.facts.address(from).is_unset() {
-            // The simulator already knows which bytes of a local array are unwritten.
-            if matches!(self.facts.address(to).root, Root::LocalVariable(_)) {
-                return Ok(());
-            }
-            Source::Filler(NEVER_SET.into())
         } else {
             align = align.min(aligns[1]);
             Source::Memory(self.target(from, false)?)

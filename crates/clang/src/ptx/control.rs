@@ -44,6 +44,17 @@ impl<'a> Writer<'_, 'a> {
         self.choose(guarded, otherwise)
     }
 
+    pub fn check(&mut self, rule: &str, operands: &[Operand<'a>]) -> Written {
+        let statement = match operands {
+            [a, b] => {
+                format!("check.{rule}.s{} {}, {}", a.ty.bits(), self.value(a)?, self.value(b)?)
+            }
+            _ => format!("check.{rule}"),
+        };
+        self.code.act(statement);
+        Ok(())
+    }
+
     /// Goes to the first label whose guard holds.
     fn choose(&mut self, guarded: Vec<(String, &str)>, otherwise: &str) -> Written {
         let mut detours = Vec::new();

@@ -104,6 +104,7 @@ impl<'a> Writer<'_, 'a> {
             Op::Call { callee, arguments, aligns } => {
                 self.call(instruction, callee, arguments, aligns)
             }
+            Op::Check(rule, operands) => self.check(rule, operands),
             Op::Phi(_) => Ok(()),
             Op::Jump(label) => self.jump(label),
             Op::Branch(condition, yes, no) => self.branch(condition, yes, no),

@@ -3,7 +3,7 @@
 use super::code::{MAX_BYTES, too_long};
 use super::names::symbol;
 use crate::error::Error;
-use crate::llvm::{Global, Space, Type, UNSET, Value};
+use crate::llvm::{Global, Space, Type, Value};
 
 /// Each byte takes a few characters of PTX.
 const MAX_INITIAL_BYTES: u64 = 1 << 21;
@@ -17,7 +17,7 @@ struct Contents {
 
 pub fn declare(globals: &[Global]) -> Result<String, Error> {
     let (mut plain, mut with_addresses) = (String::new(), String::new());
-    for global in globals.iter().filter(|global| !global.name.starts_with(UNSET)) {
+    for global in globals {
         let (name, align, bytes) = (symbol(global.name), global.align, global.ty.bytes.max(1));
         let space = match (global.space, &global.initial) {
             (Space::Shared, None) => {

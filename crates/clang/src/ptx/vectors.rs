@@ -73,10 +73,6 @@ impl<'a> Joiner<'a> {
                 }
             };
             let address = facts.address(&access.pointer);
-            if address.is_unset() {
-                joiner.effects.push(Effect::None);
-                continue;
-            }
             let (root, start) = (address.root, address.offset);
             let align = access.align.max(facts.known_alignment(&address));
             let is_whole = u64::from(ty.bits()) == ty.bytes * 8 && ty.bytes > 0;

@@ -6,7 +6,7 @@ use super::code::Code;
 use super::facts::Facts;
 use super::names::{literal, mask, symbol, width};
 use crate::error::Error;
-use crate::llvm::{Function, Instruction, Operand, Space, Type, UNSET, Value};
+use crate::llvm::{Function, Instruction, Operand, Space, Type, Value};
 
 pub type Written<T = ()> = Result<T, Error>;
 
@@ -157,11 +157,6 @@ impl<'m, 'a> Writer<'m, 'a> {
     fn address_of(&mut self, name: &str, offset: i64) -> Written<String> {
         let global = self.facts.globals.get(name);
         let start = match global {
-            Some(unset) if name.starts_with(UNSET) => {
-                let to = self.code.register();
-                self.allocate(&to, &unset.ty, unset.align)?;
-                to
-            }
             Some(shared) if shared.space == Space::Shared => {
                 self.code.compute("cvta.shared.u64", &[&symbol(name)])
             }

@@ -7,7 +7,7 @@ use first_kernel_types::{self as types, Layout};
 use super::locals::Locals;
 use crate::llvm::{Instruction, Kind, Op, Operand, Type, Value};
 
-pub const COPY: &str = "memcpy.p0.p0.i64";
+const COPY: &str = "memcpy.p0.p0.i64";
 const WIDEST: u64 = 16;
 /// How many indices back an address is followed.
 const MAX_INDICES: usize = 16;
@@ -37,7 +37,7 @@ pub fn rewrite(
     let mut copy = StructCopy::read(instruction)?;
     copy.align_shared_ends(locals, shared);
     let variable = copy.ends.iter().find_map(|end| locals.variable(end.address));
-    Some(variable.and_then(|(ty, _)| copy.by_fields(ty, number)).unwrap_or_else(|| copy.whole()))
+    Some(variable.and_then(|ty| copy.by_fields(ty, number)).unwrap_or_else(|| copy.whole()))
 }
 
 impl<'f, 'a> StructCopy<'f, 'a> {

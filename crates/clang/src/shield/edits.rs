@@ -2,32 +2,20 @@
 
 use std::ops::Range;
 
-use crate::llvm::Text;
-
 pub struct Edits<'a> {
     ir: &'a str,
     changes: Vec<(Range<usize>, String)>,
-    /// What follows the module.
-    pub declarations: String,
 }
 
 impl<'a> Edits<'a> {
     pub fn new(ir: &'a str) -> Self {
-        Self { ir, changes: Vec::new(), declarations: String::new() }
+        Self { ir, changes: Vec::new() }
     }
 
     /// `part` is a slice of the module's text.
     pub fn replace(&mut self, part: &'a str, new: String) {
         let start = part.as_ptr().addr() - self.ir.as_ptr().addr();
         self.changes.push((start..start + part.len(), new));
-    }
-
-    pub fn add_before(&mut self, Text(statement): Text<'a>, new: &str) {
-        self.replace(&statement[..0], format!("  {new}\n"));
-    }
-
-    pub fn add_after(&mut self, Text(statement): Text<'a>, new: &str) {
-        self.replace(&statement[statement.len()..], format!("\n  {new}"));
     }
 
     pub fn apply(mut self) -> String {
@@ -37,6 +25,6 @@ impl<'a> Edits<'a> {
             text.extend([&self.ir[done..span.start], new]);
             done = span.end;
         }
-        text + &self.ir[done..] + &self.declarations
+        text + &self.ir[done..]
     }
 }

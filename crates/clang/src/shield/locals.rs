@@ -15,10 +15,10 @@ impl<'f, 'a> Locals<'f, 'a> {
         self.0.get(operand.local()?).copied()
     }
 
-    /// The type and the alignment of the local variable, if the operand is one's address.
-    pub fn variable(&self, operand: &Operand) -> Option<(&'f Type, u64)> {
+    /// The type of the local variable, if the operand is one's address.
+    pub fn variable(&self, operand: &Operand) -> Option<&'f Type> {
         match self.definition(operand)? {
-            Op::Allocate(ty, align) => Some((ty, *align)),
+            Op::Allocate(ty, _) => Some(ty),
             _ => None,
         }
     }

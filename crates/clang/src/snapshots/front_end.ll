@@ -4,29 +4,15 @@ target triple = "nvptx64-nvidia-cuda"
 %struct.float4 = type { float, float, float, float }
 
 @tile = internal addrspace(3) global [64 x float] undef, align 4
-@table = dso_local addrspace(4) externally_initialized constant [4 x i32] zeroinitializer, align 4
 
-define dso_local ptx_kernel void @k(ptr noalias %0, i64 %1, i1 %2) #0 !dbg !1 {
+define dso_local ptx_kernel void @k(ptr noalias %0, i64 %1) #0 !dbg !1 {
   %4 = alloca float, align 4
-  %5 = alloca [4 x i32], align 4
   %6 = alloca %struct.float4, align 16
   call void @llvm.lifetime.start.p0(ptr %4) #1, !dbg !3
     #dbg_declare(ptr %4, !4, !DIExpression(), !3)
-  %7 = getelementptr inbounds [4 x i32], ptr %5, i64 0, i64 %1, !dbg !3
-  store i32 1, ptr %7, align 4, !dbg !3
   %8 = getelementptr inbounds [64 x float], ptr addrspacecast (ptr addrspace(3) @tile to ptr), i64 0, i64 %1, !dbg !3
   call void @llvm.memcpy.p0.p0.i64(ptr align 16 %6, ptr align 4 %8, i64 16, i1 false), !dbg !3
   call void asm sideeffect "bar.sync 0;", "~{memory}"() #1, !dbg !3
-  br i1 %2, label %9, label %11, !dbg !3
-
-9:
-  %10 = load float, ptr %0, align 4, !dbg !3
-  br label %12, !dbg !3
-
-11:
-  br label %12
-
-12:
   ret void, !dbg !3
 }
 

@@ -4,16 +4,15 @@
 use expect_test::expect_file;
 
 use crate::shield::shield;
-use crate::{llvm, ptx};
+use crate::{checks, llvm, ptx};
 
 const FRONT_END: &str = include_str!("front_end.ll");
+const CHECKED: &str = include_str!("checked.ll");
 const OPTIMISED: &str = include_str!("optimised.ll");
 
 #[test]
 fn the_shield_makes_each_of_its_edits() {
-    let shielded = shield(FRONT_END).unwrap();
-    let (edited, _) = shielded.split_once("define internal void @check.").unwrap();
-    expect_file!["shielded.ll"].assert_eq(edited);
+    expect_file!["shielded.ll"].assert_eq(&shield(FRONT_END).unwrap());
 }
 
 #[test]
@@ -27,6 +26,17 @@ fn the_shield_refuses_what_it_cannot_read() {
 fn the_back_end_fuses_arithmetic_and_joins_accesses() {
     let module = llvm::read(OPTIMISED).unwrap();
     expect_file!["optimised.ptx"].assert_eq(&ptx::write(&module, true).unwrap());
+}
+
+#[test]
+fn each_check_becomes_one_instruction_and_an_unknown_one_is_refused() {
+    let mut module = llvm::read(CHECKED).unwrap();
+    checks::simplify(&mut module).unwrap();
+    expect_file!["checked.ptx"].assert_eq(&ptx::write(&module, false).unwrap());
+    for (old, new) in [("ubsantrap(i8 18)", "ubsantrap(i8 99)"), ("icmp ult", "icmp slt")] {
+        let changed = CHECKED.replace(old, new);
+        assert!(checks::simplify(&mut llvm::read(&changed).unwrap()).is_err(), "{new}");
+    }
 }
 
 #[test]

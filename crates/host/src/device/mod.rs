@@ -33,6 +33,13 @@ pub(crate) fn nvrtc() -> Result<&'static Nvrtc, first_kernel_compilation::Error>
     Ok(nvrtc)
 }
 
+/// Whether kernels go to the simulator, or will once [`open`] has been called.
+pub(crate) fn is_simulated() -> bool {
+    let choice = || Preference::from_environment().and_then(Choice::make);
+    GPU.get().is_none()
+        && (simulated::is_installed() || matches!(choice(), Ok(Choice::Simulator(_))))
+}
+
 /// Makes the choice that [`crate::open`] describes.
 pub fn open() -> Result<Arc<CudaContext>, Error> {
     static CHOOSING: Mutex<()> = Mutex::new(());

@@ -14,6 +14,8 @@ pub enum Limit {
     ActiveLanes(f64),
     /// The most times that a byte of global memory may be fetched, on average.
     Fetches(f64),
+    /// The most instructions that a thread may run, on average.
+    Instructions(u64),
 }
 
 /// How an answer passed a limit.
@@ -67,6 +69,15 @@ impl Limit {
                 line: worst_line(|counts| counts.idle_lanes),
                 note: "while some threads of a warp take a branch, the others wait",
             }),
+            Self::Instructions(most) => {
+                let each = total.active_lanes / profile.threads;
+                (each > most).then(|| Excess {
+                    reason: Reason::Waste,
+                    what: format!("a thread runs {each} instructions on average, and {most} are allowed"),
+                    line: worst_line(|counts| counts.active_lanes),
+                    note: "the threads compute values that are thrown away, or that others compute too",
+                })
+            }
             Self::Fetches(most) => {
                 let fetched = (total.global_load_sectors * SECTOR_BYTES) as f64;
                 let times = fetched / profile.distinct_bytes_read as f64;

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::{AccessKind, Cause, Origin, Region, Use};
 use crate::help::Help;
 use crate::lanes;
-use crate::program::Pc;
+use crate::program::{Pc, Rule};
 
 /// A kernel that is wrong in more ways than this gains nothing from a longer list.
 const MAX_ENTRIES: usize = 1024;
@@ -20,6 +20,7 @@ pub enum Problem {
     ReadOnly,
     WriteOutsideView,
     Undefined(Cause),
+    Broken(Rule),
     Race,
     /// Blocks store the same values to the same elements, for want of a block's index.
     ForgottenBlock,
@@ -114,6 +115,8 @@ pub struct Entry {
     /// where it came from. For a skipped barrier, the branch that leads round it.
     pub earlier: Option<Touch>,
     pub undefined: Option<(Origin, Use)>,
+    /// Those of a check that failed.
+    pub operands: Option<[i64; 2]>,
     /// An assertion's condition, or what is wrong with a format.
     pub message: String,
     /// For a `printf` format, whose fault only the machine can tell.
@@ -188,6 +191,7 @@ impl Log {
                     touch,
                     earlier,
                     undefined: None,
+                    operands: None,
                     message: String::new(),
                     help: None,
                     threads: 0,

@@ -5,7 +5,8 @@ use super::{Symbol, ZERO};
 use crate::alu::Opcode;
 use crate::memory::address;
 use crate::program::{
-    Barrier, Call, Collective, CollectiveKind, Op, Pc, Reduction, Register, Shuffle, Vote,
+    Barrier, Call, Check, Collective, CollectiveKind, Op, Pc, Reduction, Register, Rule, Shuffle,
+    Vote,
 };
 use crate::ptx::Operand;
 use crate::types::Type;
@@ -32,6 +33,27 @@ impl<'a> FunctionDecoder<'_, 'a> {
             _ => return invalid("bad operands"),
         };
         self.emit(op);
+        Ok(())
+    }
+
+    pub fn check(&mut self, opcode: &mut Opcode, operands: &[Operand<'a>]) -> Decoded {
+        const RULES: [(&str, Rule); 7] = [
+            ("add", Rule::Add),
+            ("sub", Rule::Subtract),
+            ("mul", Rule::Multiply),
+            ("shift", Rule::Shift),
+            ("index", Rule::Index),
+            ("address", Rule::Address),
+            ("return", Rule::Return),
+        ];
+        let rule = opcode.choose(&RULES).ok_or(Refusal::NotSimulated)?;
+        let ty = opcode.last_type().unwrap_or(Type::U32);
+        let operands = match operands {
+            [] => None,
+            [a, b] => Some([self.input(a, ty)?, self.input(b, ty)?]),
+            _ => return invalid("bad operands"),
+        };
+        self.emit(Op::Check(Check { rule, ty, operands }));
         Ok(())
     }
 

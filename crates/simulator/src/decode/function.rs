@@ -287,6 +287,7 @@ impl<'a> FunctionDecoder<'_, 'a> {
             "bra" | "brx" | "call" | "ret" | "exit" | "trap" => self.jump(opcode, operands),
             "bar" | "barrier" if !opcode.take("warp") => self.barrier(opcode, operands),
             "bar" | "shfl" | "vote" | "match" | "redux" => self.collective(opcode, operands),
+            "check" => self.check(opcode, operands),
             "nanosleep" => {
                 opcode.last_type().ok_or(Refusal::NotSimulated)?;
                 Ok(())

@@ -61,7 +61,9 @@ impl From<FindingKind> for Code {
             AssertionFailed => Self::ASSERT,
             NotSimulated => Self::NOT_SUPPORTED,
             UnwrittenRead | UnsetValue | DivisionByZero | Race | AliasedShared
-            | BarrierMismatch | Trap => Self::LAUNCH_FAILED,
+            | BarrierMismatch | Trap | IntegerOverflow | InvalidShift | MissingReturn => {
+                Self::LAUNCH_FAILED
+            }
             // These are warnings, which no call returns.
             BenignRace | SkippedBarrier | NotANumber | Overflow | PrintFormat
             | UnfilledConstant => Self::UNKNOWN,

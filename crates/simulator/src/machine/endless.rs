@@ -53,7 +53,8 @@ impl Machine<'_, '_> {
         let stuck = self.stuck(warps);
         let (spent, printed) = (self.spent, self.printed.len());
         self.passes_per_turn = 1;
-        self.deadline = spent.saturating_add(MOST_INSTRUCTIONS);
+        self.deadline =
+            spent.saturating_add(MOST_INSTRUCTIONS.min(self.job.launch.total_budget / 8));
         let repeats = self.repeats(warps);
         self.spent = spent;
         self.printed.truncate(printed);

@@ -32,7 +32,7 @@ use crate::checks::{Checks, Event, Halt, Position};
 use crate::flow::Detour;
 use crate::job::Job;
 use crate::lanes::Row;
-use crate::launch::unflatten;
+use crate::launch::{Launch, unflatten};
 use crate::memory::Memory;
 use crate::meter::Meter;
 use crate::program::{Pc, Program};
@@ -145,7 +145,8 @@ impl<'a, 'c> Machine<'a, 'c> {
         self.block_index = unflatten(block, self.job.launch.grid);
         self.first_thread = block * threads;
         self.departure = None;
-        self.deadline = self.spent.saturating_add(self.job.launch.budget);
+        let Launch { budget, total_budget, .. } = self.job.launch;
+        self.deadline = self.spent.saturating_add(budget).min(total_budget);
         self.checks.event(Event::Block { first_thread: self.first_thread });
         self.spaces.start_block();
         if let Some(meter) = &mut self.meter {

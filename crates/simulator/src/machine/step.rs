@@ -92,6 +92,7 @@ impl Machine<'_, '_> {
                         block_only: *block_only,
                     });
                 }
+                Op::Check(check) => self.check(warp, path, active, check),
                 Op::CommitCopies => warp.copies.commit(active),
                 Op::WaitForCopies(groups) => warp.copies.wait(active, *groups, &mut self.spaces),
                 Op::Branch(target) => {
@@ -188,6 +189,7 @@ impl Machine<'_, '_> {
             | Op::Argument { .. }
             | Op::Memory(_)
             | Op::Fence { .. }
+            | Op::Check(_)
             | Op::CommitCopies
             | Op::WaitForCopies(_)
             | Op::Branch(_) => unreachable!("`run_path` runs these itself"),

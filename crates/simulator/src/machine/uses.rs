@@ -1,11 +1,11 @@
-//! Where a value must be defined: a branch and an address.
+//! Where a value must be defined: a branch and an address. Where it must be in range: a check.
 
 use super::Machine;
 use super::warp::{JUNK, Path, Warp};
-use crate::checks::{Cause, Taint, Use};
+use crate::checks::{Cause, Problem, Taint, Use};
 use crate::flow::Detour;
 use crate::lanes;
-use crate::program::{Input, Register};
+use crate::program::{Check, Input, Register};
 
 impl Machine<'_, '_> {
     /// Reports the lanes in which any of these bits of `input` is undefined. Returns those of them
@@ -38,6 +38,31 @@ impl Machine<'_, '_> {
         bits: u64,
     ) -> Option<Taint> {
         self.taint(warp, path, input, lane).filter(|taint| taint.bits & bits != 0)
+    }
+
+    /// A thread that fails a check goes on, as it would on a GPU.
+    pub(super) fn check(&mut self, warp: &Warp, path: &Path, active: u32, check: &Check) {
+        let Check { rule, ty, operands } = *check;
+        let (mut broken, mut values) = (active, None);
+        if let Some(inputs) = operands {
+            let rows = inputs.map(|one| warp.read(&self.job.instance.constants, path.frame, one));
+            let of_lane = |lane: usize| rows.map(|row| ty.extend(row[lane]) as i64);
+            // An undefined value is reported where it is used, if it ever is.
+            let is_defined = |lane| {
+                inputs.iter().all(|&one| self.undefined(warp, path, one, lane, ty.mask()).is_none())
+            };
+            broken = lanes::filter(active, |lane| {
+                rule.is_broken(of_lane(lane), ty.bits) && is_defined(lane)
+            });
+            if broken == 0 {
+                return;
+            }
+            values = Some(of_lane(lanes::first(broken)));
+        }
+        let first = self.here(warp, path, lanes::first(broken));
+        if let Some(entry) = self.checks.log.add(Problem::Broken(rule), first, None, broken) {
+            entry.operands = entry.operands.or(values);
+        }
     }
 
     /// Returns whether lanes have left the path, or it has moved on.

@@ -1,15 +1,24 @@
 //! Groups the log's entries by their likely cause, so that one mistake gives one report.
 
 use crate::checks::{Cause, Entry, Problem};
-use crate::program::{Pc, Program};
+use crate::program::{Pc, Program, Rule};
 
 /// Each group starts with the error that happened first or, if it has none, the warning.
 pub fn group<'a>(entries: &'a [Entry], program: &Program) -> Vec<Vec<&'a Entry>> {
-    let is_cause = |(index, entry): &(usize, &Entry)| {
-        !follows_from_a_race(entry, entries, program)
-            && !follows_from_a_fault(entry, &entries[..*index])
-    };
-    let causes = || entries.iter().enumerate().filter(is_cause).map(|(_, entry)| entry);
+    let mut causes = Vec::new();
+    let mut has_broken_a_rule = false;
+    for (index, entry) in entries.iter().enumerate() {
+        let breaks_a_rule = matches!(entry.problem, Problem::Broken(_));
+        // After undefined behaviour, anything else may be its result.
+        let is_a_result = has_broken_a_rule && !breaks_a_rule
+            || follows_from_a_race(entry, entries, program)
+            || follows_from_a_fault(entry, &entries[..index]);
+        if !is_a_result && !leaves_its_array(entry, entries, program) {
+            causes.push(entry);
+            has_broken_a_rule |= breaks_a_rule;
+        }
+    }
+    let causes = || causes.iter().copied();
     let errors = causes().filter(|entry| !entry.problem.is_warning());
     let warnings = causes().filter(|entry| entry.problem.is_warning());
     let mut groups: Vec<Vec<&Entry>> = Vec::new();
@@ -60,13 +69,26 @@ fn follows_from_a_race(entry: &Entry, entries: &[Entry], program: &Program) -> b
     })
 }
 
+/// Such an index is followed by an access out of bounds, whose report says more.
+fn leaves_its_array(entry: &Entry, entries: &[Entry], program: &Program) -> bool {
+    let is_its_access = |access: &Entry| {
+        matches!(access.problem, Problem::BeforeStart | Problem::PastEnd)
+            && access.touch.thread == entry.touch.thread
+            && line_of(program, access.touch.site) == line_of(program, entry.touch.site)
+    };
+    matches!(entry.problem, Problem::Broken(Rule::Index | Rule::Address))
+        && entries.iter().any(is_its_access)
+}
+
 /// A refused read gives zero, which a thread may then divide by, or store as others do.
 fn follows_from_a_fault(entry: &Entry, before: &[Entry]) -> bool {
     use Problem::*;
     let is_refused = |earlier: &Entry| {
         matches!(earlier.problem, BeforeStart | PastEnd | Misaligned | Freed | WildPointer)
     };
-    let is_sensitive =
-        matches!(entry.problem, Undefined(Cause::DivisionByZero | Cause::NotANumber) | SameValue);
+    let is_sensitive = matches!(
+        entry.problem,
+        Undefined(Cause::DivisionByZero | Cause::NotANumber) | SameValue | Broken(_)
+    );
     is_sensitive && before.iter().any(is_refused)
 }

@@ -83,6 +83,12 @@ pub enum FindingKind {
     PrintFormat,
     /// A warning: a `__constant__` variable is read, and nothing has given it a value.
     UnfilledConstant,
+    /// A signed integer overflows. Only the checking build finds this, and the next two.
+    IntegerOverflow,
+    /// A shift's count is negative, or not below the width of what is shifted.
+    InvalidShift,
+    /// A function that should return a value reaches its end.
+    MissingReturn,
 }
 
 /// A line of the kernel, and what a thread did there.

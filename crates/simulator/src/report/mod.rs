@@ -8,6 +8,7 @@ mod halt;
 mod harm;
 mod layout;
 mod race;
+mod rules;
 mod undefined;
 mod usage;
 
@@ -71,6 +72,7 @@ impl Reporter<'_> {
             Problem::WildPointer => self.wild_pointer(&entry.touch),
             Problem::ReadOnly => self.read_only(&entry.touch),
             Problem::Undefined(_) => self.undefined(entry),
+            Problem::Broken(rule) => self.broken_rule(entry, rule),
             Problem::Race
             | Problem::ForgottenBlock
             | Problem::SeveralWinners

@@ -131,6 +131,8 @@ impl Reporter<'_> {
         let touches = cause.iter().flat_map(|entry| [Some(entry.touch), entry.earlier]).flatten();
         let reads = Vec::from_iter(touches.filter(|touch| touch.kind == AccessKind::Read));
         let is_volatile = |touch| self.is_op(touch, |op| op.strength == Strength::Volatile);
+        let Touch { region, len, width, .. } = pair.later;
+        let is_shared_scalar = matches!(region, Region::Shared(1..)) && len == width;
         if !pair.is_same_warp && is_volatile(pair.later) && is_volatile(pair.earlier) {
             Help::VolatileIsNotAtomic
         } else if addressing.has_several_axes() && addressing.lacks_a_guard() {
@@ -139,6 +141,8 @@ impl Reporter<'_> {
             Help::OwnElementByRow
         } else if reads.iter().any(|&read| self.is_op(read, |op| op.is_test)) {
             Help::AtomicTestAndStore
+        } else if is_shared_scalar && reads.iter().all(|read| read.site > pair.later.site) {
+            Help::OneForTheBlock
         } else if !reads.is_empty() {
             update_help(&addressing, pair)
         } else if addressing.is_loaded {

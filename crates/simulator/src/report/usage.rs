@@ -107,6 +107,10 @@ fn panic_help(message: &str) -> Help {
         Help::UnsignedBelowZero
     } else if message.starts_with("index out of bounds") {
         Help::CheckedIndex
+    } else if message.starts_with("attempt to shift") {
+        Help::ShiftInRange
+    } else if message.starts_with("attempt to") && message.ends_with("with overflow") {
+        Help::WiderInteger
     } else {
         Help::PrintBeforeAssert
     }

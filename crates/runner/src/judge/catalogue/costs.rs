@@ -34,7 +34,9 @@ pub fn agree() -> Task {
         }
         vec![Input(Array::Ints(seeds)), Output(Array::Ints(mixed)), Int(n as i32)]
     });
-    judged_on_cost_too("mix", "const int* in, int* out, int n", cases, &[Limit::ActiveLanes(28.0)])
+    // The second limit keeps every thread from computing both results.
+    let limits = &[Limit::ActiveLanes(28.0), Limit::Instructions(240)];
+    judged_on_cost_too("mix", "const int* in, int* out, int n", cases, limits)
 }
 
 fn shake(x: u32) -> u32 {
@@ -65,7 +67,8 @@ pub fn votes() -> Task {
 
 pub fn banks() -> Task {
     let cases = shapes::cases(in_whole_blocks(), |n, random| {
-        let x = random.ints(n, -1_000_000..1_000_000);
+        // A full block's sum is too large for a `float` to hold exactly.
+        let x = random.ints(n, -1_000_000..4_000_000);
         let sums = x.chunks(BLOCK).map(|block| block.iter().sum()).collect();
         vec![Input(Array::Ints(x)), Output(Array::Ints(sums)), Int(n as i32)]
     });

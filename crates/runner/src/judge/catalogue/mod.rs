@@ -61,3 +61,32 @@ fn judged_on_cost_too(
 fn judged_on_access_too(kernel: &'static str, parameters: &str, cases: Vec<Case>) -> Task {
     Task { spare_sectors: Some(3), ..judged_on_answer(kernel, parameters, cases) }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::judge::exercises;
+
+    #[test]
+    fn each_exercise_states_its_limits() {
+        for exercise in exercises::all().iter().filter(|exercise| !exercise.is_host_code()) {
+            let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/../../exercises/originals");
+            let source = std::fs::read_to_string(format!("{folder}/{}", exercise.file)).unwrap();
+            let comments = source.lines().map_while(|line| line.strip_prefix("// "));
+            let statement = Vec::from_iter(comments).join(" ");
+            let task = task(&exercise.name).unwrap();
+            let limits = task.limits.iter().map(|limit| match limit {
+                Limit::NoBankConflicts => "no bank conflict".into(),
+                Limit::NoLocalMemory => "local memory. Use none".into(),
+                Limit::NoDoubles => "all the arithmetic in `float`s".into(),
+                Limit::ActiveLanes(fewest) => format!("at least {fewest} of"),
+                Limit::Fetches(most) => format!("at most {most} times"),
+                Limit::Instructions(most) => format!("at most {most} instructions"),
+            });
+            let sectors = task.spare_sectors.map(|spare| format!("at most {spare} sectors more"));
+            for phrase in limits.chain(sectors) {
+                assert!(statement.contains(&phrase), "{} lacks `{phrase}`", exercise.file);
+            }
+        }
+    }
+}

@@ -47,7 +47,7 @@ pub fn scan() -> Task {
             vec![Input(Array::Ints(x)), Output(Array::Ints(totals)), Int(n as i32)]
         }));
     }
-    let limits = &[Limit::Fetches(3.0), Limit::ActiveLanes(20.0)];
+    let limits = &[Limit::Fetches(3.0), Limit::ActiveLanes(20.0), Limit::Instructions(320)];
     judged_on_cost_too("scan", "const int* in, int* out, int n", cases, limits)
 }
 

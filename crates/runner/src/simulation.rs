@@ -1,0 +1,63 @@
+//! One build of a file on the simulator, with its own copy of the plan's buffers.
+
+use first_kernel_sim::{self as sim, BufferId, Error, FindingKind, Launch, Module, Outcome};
+use first_kernel_views::launch as pictures;
+
+use super::buffer::Buffer;
+use super::plan::{Passed, Step};
+use super::report::Verdict;
+
+pub struct Simulation {
+    pub session: sim::Session,
+    /// The simulator's names for the buffers, by their places in the plan.
+    pub ids: Vec<BufferId>,
+}
+
+impl Simulation {
+    pub fn new(module: &Module) -> Result<Self, Error> {
+        Ok(Self { session: sim::Session::new(module)?, ids: Vec::new() })
+    }
+
+    pub fn add(&mut self, buffer: &Buffer) -> Result<(), Error> {
+        self.ids.push(self.session.add_buffer(&buffer.bytes, &buffer.unwritten)?);
+        Ok(())
+    }
+
+    pub fn write(&mut self, index: usize, buffer: &Buffer) {
+        self.session.write(self.ids[index], &buffer.bytes);
+        self.session.mark_unwritten(self.ids[index], &buffer.unwritten);
+    }
+
+    /// `sift` sees the outcome first. The trace then covers the threads of the findings that it leaves.
+    pub fn run(
+        &mut self,
+        kernel: &str,
+        step: &Step,
+        launch: &mut Launch,
+        sift: impl FnOnce(&mut Outcome),
+    ) -> Result<Outcome, Error> {
+        let arguments = Vec::from_iter(step.arguments.iter().map(|passed| match passed {
+            Passed::Value(bytes) => sim::Passed::Value(bytes),
+            Passed::Buffer(index) => sim::Passed::Buffer(self.ids[*index]),
+        }));
+        let before = self.session.checkpoint(&arguments);
+        let mut outcome = self.session.run(kernel, launch, &arguments)?;
+        sift(&mut outcome);
+        let focus = pictures::culprits(&outcome, launch);
+        if !was_cut_short(&outcome) && focus.is_some() && outcome.trace.omitted > 0 {
+            // The trace may have missed the threads that matter.
+            launch.trace_near = focus;
+            self.session.restore(before);
+            outcome.trace = self.session.run(kernel, launch, &arguments)?.trace;
+        }
+        Ok(outcome)
+    }
+}
+
+/// Such a launch has no picture.
+pub fn was_cut_short(outcome: &Outcome) -> bool {
+    outcome.findings.iter().any(|finding| {
+        finding.kind == FindingKind::EndlessLoop
+            || Verdict::of_finding(finding) == Verdict::CannotTell
+    })
+}
