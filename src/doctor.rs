@@ -96,8 +96,8 @@ impl Doctor {
             ),
         );
         if card.has_watchdog {
-            let text = "a watchdog guards the display: a kernel that runs for seconds ends in LAUNCH_TIMEOUT\n\
-                        help: keep each launch short; the book's kernels take milliseconds";
+            let text = "this card drives a display, so a watchdog stops a kernel that runs for seconds, with LAUNCH_TIMEOUT\n\
+                        help: keep each launch short. The book's kernels take milliseconds";
             self.note(topic, text);
         }
     }
@@ -120,7 +120,7 @@ impl Doctor {
 
     fn clang(&mut self) {
         let Ok(clang) = Clang::find() else {
-            return self.note("clang", "not installed yet; `run` and `check` install it");
+            return self.note("clang", "not installed yet. `run` and `check` install it");
         };
         match clang.compile(&Request::new("vector_add.cu", VECTOR_ADD)) {
             Ok(_) => self.fine("clang", shorten(&clang.file)),
@@ -177,7 +177,7 @@ impl Doctor {
         // SAFETY: the memory is freed unread.
         if let Err(error) = unsafe { ctx.alloc_pinned_with_flags::<u8>(PINNED_BYTES, 0) } {
             let text = format!(
-                "64 MiB of pinned memory were refused ({:?})\nhelp: WSL caps it; examples skip what needs it",
+                "64 MiB of pinned memory were refused ({:?})\nhelp: WSL limits pinned memory. The examples skip the parts that need it",
                 error.0
             );
             self.note("pinning", text);
@@ -218,7 +218,7 @@ fn add(ctx: &Arc<CudaContext>, n: i32) -> Result<(), Error> {
     stream.synchronize()?;
     verify(&stream.clone_dtoh(&d_out)?, |i| h_a[i] + h_b[i]).map_err(|error| {
         Error::Device(format!(
-            "{error}\nhelp: reinstall the driver; if that does not help, the card may be faulty"
+            "{error}\nhelp: reinstall the driver. If that does not help, the card may be faulty"
         ))
     })
 }

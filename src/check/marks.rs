@@ -30,7 +30,7 @@ pub fn as_json(exercises: &[Exercise], judgements: &[Judgement]) -> serde_json::
             name: &exercise.name,
             chapter: exercise.chapter,
             solved: verdict.is_ok(),
-            failure: verdict.as_ref().err(),
+            failure: verdict.as_ref().err().map(Box::as_ref),
             warnings,
         });
     }

@@ -5,8 +5,8 @@
 
 mod answer;
 mod checkout;
+mod export;
 mod host;
-
 mod marks;
 
 use std::path::{Path, PathBuf};
@@ -21,6 +21,7 @@ use rayon::prelude::*;
 
 use crate::source::{is_rust, read};
 use checkout::checkout;
+use export::Export;
 
 const POLL: Duration = Duration::from_millis(150);
 
@@ -34,6 +35,9 @@ pub struct Options {
     /// Take the files from this folder instead of exercises/
     #[arg(long, conflicts_with = "file")]
     folder: Option<PathBuf>,
+    /// Take the answers from this file, which the page's "Export my work" has saved
+    #[arg(long, value_name = "FILE.json", conflicts_with_all = ["file", "folder", "rust", "watch"])]
+    export: Option<PathBuf>,
     /// Judge the kernels that you have written in Rust, in exercises/rust/
     #[arg(long, conflicts_with = "file")]
     rust: bool,
@@ -55,8 +59,16 @@ pub fn run(options: &Options) -> Result<bool> {
         exercises.retain(|exercise| exercise.in_rust);
         ensure!(
             !exercises.is_empty(),
-            "that exercise has no file in exercises/rust/; for a kernel of your own, give --file"
+            "that exercise has no file in exercises/rust/. For a kernel of your own, give --file"
         );
+    }
+    let read_export = |path: &PathBuf| {
+        Export::read(path).with_context(|| format!("cannot read {}", path.display()))
+    };
+    let export = options.export.as_ref().map(read_export).transpose()?;
+    if export.is_some() {
+        exercises.retain(|exercise| !exercise.is_host_code());
+        ensure!(!exercises.is_empty(), "that exercise is in host code, which the page cannot run");
     }
     let paths =
         exercises.iter().map(|exercise| options.path_of(exercise)).collect::<Result<Vec<_>>>()?;
@@ -77,7 +89,10 @@ pub fn run(options: &Options) -> Result<bool> {
     let judgements = exercises
         .par_iter()
         .zip(&paths)
-        .map(|(exercise, path)| judge(exercise, path))
+        .map(|(exercise, path)| match &export {
+            Some(export) => export.judge(exercise),
+            None => judge(exercise, path),
+        })
         .collect::<Result<Vec<_>>>()?;
     let first_unsolved = judgements.iter().position(|judgement| !judgement.is_solved());
     if options.json {
@@ -109,7 +124,7 @@ pub fn hint(name: &str, count: usize) -> Result<()> {
 
 impl Options {
     fn path_of(&self, exercise: &Exercise) -> Result<PathBuf> {
-        if let Some(file) = &self.file {
+        if let Some(file) = self.file.as_ref().or(self.export.as_ref()) {
             return Ok(file.clone());
         }
         let folder = self.folder.clone().or_else(|| Some(checkout()?.join("exercises")));

@@ -15,6 +15,7 @@ use first_kernel_runner::{Gpu, Settings, text};
 use first_kernel_sim::driver::{
     budget_from_environment, how_to_raise_budget, is_profile_asked_for,
 };
+use first_kernel_views::launch::Frame;
 
 use compilers::Compilers;
 use files::File;
@@ -32,6 +33,9 @@ pub struct Options {
     /// Run only the launch lines of this kernel. Give it again for another
     #[arg(long = "kernel", value_name = "NAME")]
     kernels: Vec<String>,
+    /// Start each picture at this thread, counted through the whole launch
+    #[arg(long, value_name = "THREAD")]
+    picture_from: Option<u32>,
 }
 
 /// Returns whether no mistake was found. An error means that it cannot tell.
@@ -72,7 +76,8 @@ fn run_file(options: &Options) -> Result<Report> {
         budget,
         larger_budget: how_to_raise_budget(budget),
         wants_profile: options.profile || is_profile_asked_for().map_err(anyhow::Error::msg)?,
-        grid_size: None,
+        frame: Frame { first_thread: options.picture_from, ..Frame::default() },
+        wants_grids: false,
     };
     let file = File::read(&options.file)?;
     let headers = file.headers()?;

@@ -90,6 +90,12 @@ fn differences_in_kernel(kernel: &Kernel, modules: [&Module; 2], is_tight: bool)
         let counts = |warning: &&Finding| is_tight || warning.kind != FindingKind::BenignRace;
         outcome.findings.iter().chain(outcome.warnings.iter().filter(counts)).map(summary).collect()
     };
+    // The checking build stops at the index, where NVRTC's code goes on to the overrun.
+    let is_bad_index = |finding: &Finding| finding.title.starts_with("out-of-bounds index");
+    if outcome.findings.iter().any(is_bad_index) {
+        let has_overrun = expected.findings.iter().any(|one| one.kind == FindingKind::OutOfBounds);
+        return Vec::from_iter(difference("an overrun", has_overrun, true));
+    }
     let mut found = Vec::from_iter(difference("findings", remarks(&expected), remarks(&outcome)));
     if !expected.findings.is_empty() {
         return found;

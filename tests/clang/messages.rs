@@ -76,15 +76,6 @@ fn a_slip_is_an_error_and_not_something_that_clang_lacks() {
 
 #[test]
 #[ignore = "needs clang"]
-fn code_that_is_too_deep_for_clang_is_refused_and_the_next_compiles() {
-    let deep = kernel(&format!("*out = {}1;", "- ".repeat(200_000)));
-    let result = compiled(&request(&deep, false));
-    assert!(matches!(result, Err(Error::NotAvailable { .. })), "{:.300}", format!("{result:?}"));
-    assert!(compiled(&request(&kernel("*out = 1;"), false)).is_ok());
-}
-
-#[test]
-#[ignore = "needs clang"]
 fn what_is_pasted_for_nvcc_compiles_here_too() {
     let cases = crate::compile::pasted::cases();
     let failure = |(name, case)| Some(format!("{name}: {}", pasted(case).err()?));

@@ -58,7 +58,7 @@ const CASES: [(&str, Option<FindingKind>); 19] = [
 
 #[test]
 #[ignore = "needs clang"]
-fn the_checking_build_keeps_each_mistake_and_optimising_adds_none() {
+fn one_build_keeps_each_mistake_and_neither_adds_one() {
     let mut source = String::from("__constant__ int table[64]; ");
     for (index, (body, _)) in CASES.iter().enumerate() {
         source += &format!(
@@ -72,12 +72,14 @@ fn the_checking_build_keeps_each_mistake_and_optimising_adds_none() {
     });
     let mut failures = Vec::new();
     for (index, (body, expected)) in CASES.iter().enumerate() {
-        let mut input: Vec<u8> = (0..64).flat_map(i32::to_le_bytes).collect();
-        let mut arguments = [Arg::Buffer(&mut input), Arg::Output(&mut [0; 256])];
-        let mut launch = Launch::new([1, 1, 1], [64, 1, 1]);
-        launch.budget = 100_000;
-        let module = if expected.is_some() { &checking } else { &optimised };
-        let findings = module.run(&format!("k{index}"), &launch, &mut arguments).unwrap().findings;
+        let findings_of = |module: &Module| {
+            let mut input: Vec<u8> = (0..64).flat_map(i32::to_le_bytes).collect();
+            let mut arguments = [Arg::Buffer(&mut input), Arg::Output(&mut [0; 256])];
+            let mut launch = Launch::new([1, 1, 1], [64, 1, 1]);
+            launch.budget = 100_000;
+            module.run(&format!("k{index}"), &launch, &mut arguments).unwrap().findings
+        };
+        let findings = [findings_of(&checking), findings_of(&optimised)].concat();
         let found = findings.first().map(|finding| (finding.kind, finding.sites[0].line));
         if found != expected.map(|kind| (kind, Some(index as u32 + 1))) {
             failures.push(format!("{body}\n{found:?}"));

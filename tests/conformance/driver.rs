@@ -60,7 +60,7 @@ const STRICTER: &[(Scenario, &[&str])] = &[
     ),
     (("many streams", many_streams), &["each once: Ok(true)"]),
     (("a stream that is gone", race_with_a_dropped_stream), &["data race between two streams"]),
-    (("unwritten", unwritten), &["read of unwritten memory", "element 1 of `data`"]),
+    (("unwritten", unwritten), &["read of uninitialised memory", "element 1 of `data`"]),
     (
         ("unsimulated call", unsimulated_call),
         &["not simulated: the driver call `cuMemAllocPitch_v2`", "NOT_SUPPORTED", "then: Ok"],

@@ -16,7 +16,7 @@ fn without(variable: &str, folder: &Folder, arguments: &[&str]) -> assert_cmd::C
 fn the_commands_need_no_nvrtc() {
     let folder = Folder::with("k.cu", DOUBLE);
     let command = |arguments: &[&str]| without("FIRST_KERNEL_NVRTC", &folder, arguments);
-    expect(&mut command(&["run", "k.cu", "--profile"]), true, &["0 2 4 6", "Profile"]);
+    expect(&mut command(&["run", "k.cu", "--profile"]), true, &["0 2 4 6", "profile: `twice`"]);
     folder.write("k.cu", DOUBLE.replace("*= 2", "*= 1 << 30"));
     expect(&mut command(&["run", "k.cu"]), false, &["signed integer overflow"]);
     folder.write("k.cu", format!("#include <cub/cub.cuh>\n{DOUBLE}"));

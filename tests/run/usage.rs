@@ -84,7 +84,7 @@ fn a_wrong_line_is_quoted_beside_one_that_runs() {
         ("scale<<<1, 4>>>(zeros(4), zeros(4), 1e39, 4)", 1, "1e39 is too large"),
         ("scale<<<1, 4>>>(d_in, zeros(4), 2, 4)", 1, "no buffer is named `d_in`"),
         ("scale<<<1, 4>>>(a = zeros(4), a = zeros(4), 2, 4)", 1, "already named `a`"),
-        ("scale<<<1, 4>>>(random(4, 3..3), zeros(4), 2, 4)", 1, "nothing can be drawn"),
+        ("scale<<<1, 4>>>(random(4, 3..3), zeros(4), 2, 4)", 1, "is empty"),
     ];
     cases.par_iter().for_each(|(line, exit, phrase)| {
         let (code, text) = run(format!("\n// launch: {line}\n{SCALE}"));

@@ -3,14 +3,18 @@
 use anyhow::{Result, ensure};
 use first_kernel_compilation::Request;
 use first_kernel_host::precompiled;
-use first_kernel_lessons::recording::Recording;
+use first_kernel_lessons::recording::{Recording, Row};
 use first_kernel_nvrtc::Nvrtc;
+use first_kernel_report::Report;
 use first_kernel_views::escape_html;
 
 use crate::{excerpts, files, outputs, plots, quoted, recordings, rust_ptx, setup, traces};
 
 /// Readers edit these, so their shipped PTX is the original's and may differ.
 pub const READERS_KERNELS: [&str; 2] = ["kernels/scratch.cu", "kernels/my_job.cu"];
+
+/// The calculator needs every digit of this recording, to give the break-evens that it gives.
+const CALCULATORS: &str = "resident_break_even";
 
 pub struct Generator {
     pub check: bool,
@@ -101,13 +105,25 @@ pub fn from_recordings(generator: &Generator) -> Result<Stale> {
         stale.extend(
             generator.update(&format!("book/generated/{name}.md"), || Ok(block(recording)))?,
         );
+        stale.extend(generator.update(&format!("book/generated/{name}.txt"), || {
+            Ok(numbers(recording, Row::number))
+        })?);
+    }
+    if let Some((_, recording)) = recordings.iter().find(|(name, _)| name == "report") {
+        stale.extend(generator.update("book/report.html", || Ok(Report::of(recording)?.page()))?);
+    }
+    if let Some((name, recording)) = recordings.iter().find(|(name, _)| name == CALCULATORS) {
+        let path = format!("book/generated/{name}.exact.txt");
         stale.extend(
-            generator.update(&format!("book/generated/{name}.txt"), || Ok(numbers(recording)))?,
+            generator.update(&path, || Ok(numbers(recording, |row| row.value.to_string())))?,
         );
     }
     let figure = |name: &str, wanted: &str| {
         let (_, recording) = recordings.iter().find(|(known, _)| known == name)?;
-        figures(recording).into_iter().find(|(anchor, _)| anchor == wanted).map(|(_, text)| text)
+        figures(recording, Row::number)
+            .into_iter()
+            .find(|(anchor, _)| anchor == wanted)
+            .map(|(_, text)| text)
     };
     for page in quoted::PAGES {
         stale.extend(generator.update(page, || quoted::refresh(&files::read(page)?, figure))?);
@@ -135,21 +151,21 @@ fn block(recording: &Recording) -> String {
 }
 
 /// An anchor for each row of the recording's table, named after its section and label.
-fn figures(recording: &Recording) -> Vec<(String, String)> {
+fn figures(recording: &Recording, number: fn(&Row) -> String) -> Vec<(String, String)> {
     let mut figures =
         vec![("card".into(), recording.card.clone()), ("cpu".into(), recording.cpu.clone())];
     for row in &recording.rows {
         let anchor = format!("{}--{}", slug(&row.section), slug(&row.label));
         if figures.iter().all(|(earlier, _)| *earlier != anchor) {
-            figures.push((anchor, format!("{} {}", row.number(), row.unit).trim().into()));
+            figures.push((anchor, format!("{} {}", number(row), row.unit).trim().into()));
         }
     }
     figures
 }
 
-fn numbers(recording: &Recording) -> String {
+fn numbers(recording: &Recording, number: fn(&Row) -> String) -> String {
     let anchored = |(anchor, figure)| format!("ANCHOR: {anchor}\n{figure}\nANCHOR_END: {anchor}\n");
-    figures(recording).into_iter().map(anchored).collect()
+    figures(recording, number).into_iter().map(anchored).collect()
 }
 
 fn slug(text: &str) -> String {

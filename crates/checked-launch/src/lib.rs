@@ -3,6 +3,7 @@
 mod argument;
 mod checking;
 mod elements;
+mod picture;
 mod rehearsal;
 mod slices;
 
@@ -15,7 +16,9 @@ use cudarc::driver::{
     CudaContext, CudaFunction, CudaStream, DeviceRepr, LaunchArgs, LaunchConfig, PushKernelArg,
 };
 use cudarc::nvrtc::Ptx;
+use first_kernel_ptx::names::launch_name;
 use first_kernel_sim::{self as sim, ParameterKind};
+use first_kernel_views::launch::Frame;
 
 pub use argument::Argument;
 use argument::{Given, rust_type, wanted};
@@ -53,6 +56,7 @@ pub struct CheckedLaunch<'a> {
     inner: LaunchArgs<'a>,
     /// Those of a Rust kernel's slices. Once `inner` points to them, they stay as they are.
     lengths: Vec<usize>,
+    frame: Frame,
 }
 
 impl CheckedKernel {
@@ -105,6 +109,7 @@ impl CheckedKernel {
             given: Vec::new(),
             inner: stream.launch_builder(&self.function),
             lengths: Vec::new(),
+            frame: Frame::default(),
         }
     }
 }
@@ -156,7 +161,7 @@ impl<'a> CheckedLaunch<'a> {
 
     fn check(&self, config: LaunchConfig) -> Result<sim::Launch, Error> {
         let kernel = &self.kernel.signature;
-        let (name, parameters) = (&kernel.name, &kernel.parameters);
+        let (name, parameters) = (launch_name(&kernel.name), &kernel.parameters);
         if self.given.len() != parameters.len() {
             let missing = parameters
                 .get(self.given.len())

@@ -2,10 +2,11 @@
 //! notebook cannot interrupt an endless loop.
 
 use cudarc::driver::{LaunchConfig, result};
+use first_kernel_ptx::names::launch_name;
 use first_kernel_sim::{
     self as sim, Arg, FindingKind, Module, Outcome, ParameterKind, Target, checking,
 };
-use first_kernel_views::launch::{self as pictures, Buffer};
+use first_kernel_views::launch as pictures;
 use first_kernel_views::{View, commas, counted};
 
 use crate::CheckedLaunch;
@@ -16,13 +17,15 @@ const MAX_THREADS: u64 = 1 << 21;
 const MAX_BYTES: usize = 32 << 20;
 /// About a second's worth, for each block.
 const BUDGET: u64 = 30_000_000;
-const TRACE_LIMIT: usize = 20_000;
+pub(crate) const TRACE_LIMIT: usize = 20_000;
+const PASS_BY_MUT: &str =
+    "check the order of the arguments, and pass a buffer that the kernel writes by `&mut`";
 const MOST_PRINTED_LINES: usize = 40;
 
 /// A module, and its name for the kernel.
-type Build<'a> = (&'a Module, &'a str);
+pub(crate) type Build<'a> = (&'a Module, &'a str);
 
-enum Rehearsal {
+pub(crate) enum Rehearsal {
     Done(Box<Outcome>),
     Skipped(String),
 }
@@ -56,7 +59,7 @@ impl CheckedLaunch<'_> {
         let mut view = View::default();
         let grid = in_words(config.grid_dim, "block");
         let block = in_words(config.block_dim, "thread");
-        view.heading(&format!("{}: {grid} of {block}", self.kernel.signature.name));
+        view.heading(&format!("{}: {grid} of {block}", launch_name(&self.kernel.signature.name)));
         let verdict = self.rehearse(config, &mut view).unwrap_or_else(|error| {
             view.mistake(&format!("error: {error}"));
             Verdict::Refuse(error.to_string())
@@ -83,6 +86,12 @@ impl CheckedLaunch<'_> {
             }
         }
         view
+    }
+
+    /// Starts the rehearsal's pictures at this thread, counted through the whole launch.
+    pub fn picture_from(&mut self, thread: u32) -> &mut Self {
+        self.frame.first_thread = Some(thread);
+        self
     }
 
     /// Counts what each line of the kernel costs, by running the launch on the simulator with copies
@@ -122,8 +131,10 @@ impl CheckedLaunch<'_> {
         let mut outcome = match self.simulate(build, &launch)? {
             Rehearsal::Done(outcome) => *outcome,
             Rehearsal::Skipped(why) => {
+                self.refuse_possible_writes()?;
                 view.paragraph(&format!(
-                    "Not rehearsed, because {why}. A fault would mean restarting the notebook's kernel."
+                    "Not rehearsed, because {why}. After a fault, you would have to restart the \
+                     notebook's kernel."
                 ));
                 return Ok(Verdict::Go { leaves_a_line_open: false });
             }
@@ -158,11 +169,12 @@ impl CheckedLaunch<'_> {
             }
             None => Verdict::Go { leaves_a_line_open: outcome.printed.ends_with(|c| c != '\n') },
         };
-        if outcome.findings.iter().any(|finding| finding.kind == FindingKind::EndlessLoop) {
+        if outcome.findings.iter().any(sim::Finding::is_over_budget) {
             view.paragraph(
-                "If the kernel only needs longer, `launch` runs it without a rehearsal.",
+                "If the kernel only needs longer, `launch` runs it without a rehearsal. If it \
+                 then does not end, you will lose your buffers.",
             );
-        } else {
+        } else if outcome.findings.iter().all(|finding| finding.kind != FindingKind::EndlessLoop) {
             self.draw(view, build, outcome, launch, focus)?;
         }
         Ok(verdict)
@@ -192,46 +204,25 @@ impl CheckedLaunch<'_> {
         (!outcome.findings.is_empty()).then_some((*outcome, launch))
     }
 
-    fn draw(
-        &self,
-        view: &mut View,
-        build: Build,
-        mut outcome: Outcome,
-        mut launch: sim::Launch,
-        focus: Option<[u32; 2]>,
-    ) -> Result<(), Error> {
-        if outcome.trace.omitted > 0 && focus.is_some() {
-            // The trace may have ended before the threads that matter.
-            launch.trace_near = focus;
-            if let Rehearsal::Done(again) = self.simulate(build, &launch)? {
-                outcome.trace = again.trace;
-            }
-        }
-        let mut buffers = Vec::new();
-        for (index, given) in self.given.iter().enumerate() {
-            if given.kind == ParameterKind::Pointer {
-                buffers.push(Buffer {
-                    name: self.name_of(index),
-                    target: Target::Argument(index),
-                    element_bytes: given.element_bytes,
-                    len: given.elements,
-                    is_output: given.is_mutable,
-                });
-            }
-        }
-        pictures::add(view, &outcome, launch, buffers, focus);
-        if outcome.trace.omitted > 0 && outcome.trace.accesses.len() == TRACE_LIMIT {
-            view.paragraph(&format!(
-                "The pictures draw on the first {} warp-wide accesses. The counts and the checks cover all.",
-                commas(TRACE_LIMIT)
-            ));
-        }
-        Ok(())
-    }
-
-    fn name_of(&self, index: usize) -> String {
+    pub(crate) fn name_of(&self, index: usize) -> String {
         let name = self.kernel.signature.parameters[index].name();
         name.map_or(format!("argument {}", index + 1), Into::into)
+    }
+
+    /// With no rehearsal, only the code can show whether the kernel writes to an input.
+    fn refuse_possible_writes(&self) -> Result<(), Error> {
+        for (index, given) in self.given.iter().enumerate() {
+            let is_input = given.kind == ParameterKind::Pointer && !given.is_mutable;
+            if is_input && self.kernel.signature.may_write(index) {
+                return Err(Error::Launch(format!(
+                    "the kernel can write to `{}`, but argument {} was passed by `&`\n\
+                     help: {PASS_BY_MUT}. If it only reads this one, declare the parameter `const`",
+                    self.name_of(index),
+                    index + 1
+                )));
+            }
+        }
+        Ok(())
     }
 
     fn forbidden_write(&self, outcome: &Outcome, launch: &sim::Launch) -> Option<ForbiddenWrite> {
@@ -246,7 +237,7 @@ impl CheckedLaunch<'_> {
             let text = format!(
                 "the kernel writes to `{name}`, but argument {number} was passed by `&`\n\
                  note: {place}{} writes element {}\n\
-                 help: check the order of the arguments, and pass a buffer that the kernel writes by `&mut`",
+                 help: {PASS_BY_MUT}",
                 launch.describe(write.thread),
                 write.offset / given.element_bytes.max(1),
             );
@@ -255,7 +246,11 @@ impl CheckedLaunch<'_> {
         None
     }
 
-    fn simulate(&self, (module, kernel): Build, launch: &sim::Launch) -> Result<Rehearsal, Error> {
+    pub(crate) fn simulate(
+        &self,
+        (module, kernel): Build,
+        launch: &sim::Launch,
+    ) -> Result<Rehearsal, Error> {
         let threads =
             launch.grid.into_iter().chain(launch.block).map(u64::from).fold(1, u64::saturating_mul);
         if threads > MAX_THREADS || self.given.iter().map(Given::len).sum::<usize>() > MAX_BYTES {

@@ -72,7 +72,7 @@ fn list(tokens: &[Token], open: &str, close: &str) -> Vec<String> {
 }
 
 /// With one space wherever the source has any.
-fn written(tokens: &[Token]) -> String {
+pub(crate) fn written(tokens: &[Token]) -> String {
     let mut text = String::new();
     let mut end = None;
     for token in tokens {

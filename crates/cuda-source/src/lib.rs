@@ -8,6 +8,7 @@ pub mod host_code;
 pub mod includes;
 pub mod items;
 pub mod kernels;
+pub mod launches;
 pub mod lexer;
 pub mod listing;
 pub mod stand_ins;

@@ -40,7 +40,7 @@ pub fn broken(
     let has_own_kernel = count(&acts, &[Call::LoadModule]) > 0;
     let sums = if has_own_kernel { size } else { size * steps };
     if history.bytes_stored < sums * size_of::<f32>() {
-        return Some("the kernel did not work out every sum: some must have come from the CPU");
+        return Some("the kernel did not compute every sum. Some must have come from the CPU");
     }
     None
 }
@@ -104,23 +104,24 @@ fn badly_timed(acts: &[Act], history: &History) -> Option<&'static str> {
         _ => return Some("the clock must be started and then stopped"),
     };
     let Some(launch) = timed.iter().position(|act| *act == Act::Driver(Call::Launch)) else {
-        return Some("the launch must come while the clock runs");
+        return Some("the launch must be inside the timed interval");
     };
     let waits_after_the_launch = count(&timed[launch..], &[Call::Wait, Call::WaitForEvent]) > 0;
     if count(timed, &COPIES) > 0 {
-        Some("a copy is on the clock, so this does not time the kernel")
+        Some("the timed interval includes a copy, so it is not the kernel's time")
     } else if count(timed, &[Call::Fill, Call::Launch]) > 1 {
-        Some("the clock should cover one launch, and no other work")
+        Some("the timed interval should hold one launch, and no other work")
     } else if !history.was_idle_at_stop && waits_after_the_launch {
         Some(
-            "that wait does not cover the kernel: wait for its stream, or for an event recorded there after it",
+            "the program waits, but not for the kernel. Wait for the kernel's stream, or for an \
+             event recorded there after the launch",
         )
     } else if !history.was_idle_at_stop {
         Some(
             "the clock stops before anything has waited for the kernel, which may not even have begun",
         )
     } else if !history.was_idle_at_start {
-        Some("earlier work may still be under way when the clock starts: wait first")
+        Some("earlier work may still be running when the clock starts. Wait for it first")
     } else {
         None
     }

@@ -25,7 +25,7 @@ pub fn open() -> Result<Arc<CudaContext>, Error> {
     Nvrtc::preload();
     if !device::is_simulator(&ctx) && is_profile_asked_for().map_err(Error::Device)? {
         eprintln!(
-            "note: {PROFILE_VARIABLE} counts on the simulator alone; set FIRST_KERNEL_DEVICE=sim too"
+            "note: {PROFILE_VARIABLE} works only on the simulator. Set FIRST_KERNEL_DEVICE=sim too"
         );
     }
     Ok(ctx)

@@ -24,9 +24,11 @@ pub use timings::Timings;
 /// Compiles `source` and loads its one kernel.
 ///
 /// # Errors
-/// The compiler's log, or a message if the source holds no kernel or several.
+/// The compiler's log, or a message if the source holds no kernel or several. In a notebook, the log
+/// is shown as the cell's result instead.
 pub fn kernel(ctx: &Arc<CudaContext>, source: &str) -> Result<CheckedKernel, Error> {
-    let ptx = compile("cell.cu", source.trim_start_matches(['\r', '\n']))?;
+    let ptx =
+        compile("cell.cu", source.trim_start_matches(['\r', '\n'])).map_err(show_in_a_notebook)?;
     only_kernel(ctx, ptx, "`__global__` function", "kernel")
 }
 
@@ -35,8 +37,23 @@ pub fn kernel(ctx: &Arc<CudaContext>, source: &str) -> Result<CheckedKernel, Err
 /// # Errors
 /// rustc's messages, or one of ours if the source holds no kernel or several.
 pub fn rust_kernel(ctx: &Arc<CudaContext>, source: &str) -> Result<CheckedKernel, Error> {
-    let ptx = compile_rust("cell.rs", source.trim_start_matches(['\r', '\n']))?;
+    let ptx = compile_rust("cell.rs", source.trim_start_matches(['\r', '\n']))
+        .map_err(show_in_a_notebook)?;
     only_kernel(ctx, ptx, "`#[kernel]` function", "rust_kernel")
+}
+
+/// evcxr sends an error's lines on after the cell has ended, so that some land under the next cell.
+/// A view always stays with its own.
+fn show_in_a_notebook(error: Error) -> Error {
+    match error {
+        Error::Source(log) if std::env::var_os("EVCXR_IS_RUNTIME").is_some() => {
+            let mut view = View::default();
+            view.mistake(&log);
+            view.evcxr_display();
+            Error::Source("the kernel does not compile".into())
+        }
+        other => other,
+    }
 }
 
 fn only_kernel(
@@ -48,7 +65,8 @@ fn only_kernel(
     match first_kernel_sim::Module::parse(&ptx.to_src())?.kernels() {
         [only] => CheckedKernel::load(ctx, ptx, &only.name),
         all => Err(Error::Source(format!(
-            "this source has {}, and `lab::{caller}` takes one; `CheckedKernel::load` picks a kernel by name",
+            "this source has {}, and `lab::{caller}` takes one. `CheckedKernel::load` picks a \
+             kernel by name",
             counted(all.len(), noun)
         ))),
     }

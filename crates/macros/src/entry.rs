@@ -104,10 +104,7 @@ fn argument(parameter: &Parameter, all: &[Parameter]) -> Result<TokenStream> {
         Kind::Output2d { width, .. } => {
             let holder = all.iter().find(|other| other.name == *width && other.element().is_none());
             let Some(holder) = holder else {
-                return Err(Error::new_spanned(
-                    width,
-                    "no number among the parameters is so named",
-                ));
+                return Err(Error::new_spanned(width, "no integer parameter has this name"));
             };
             let width = raw_name(holder);
             quote_spanned!(span=> #helpers::output_2d(#name, #length, #width as usize))

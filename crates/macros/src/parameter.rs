@@ -64,7 +64,7 @@ fn kind(written: &Type, width: Option<Ident>) -> Result<Kind> {
         (_, Some((name, element)), _) if name == "Output" => Ok(Kind::Output(element)),
         (Type::Reference(reference), ..) => match &*reference.elem {
             _ if reference.mutability.is_some() => refuse(
-                "every thread would hold this `&mut` at once: take an `Output<T>`, which hands \
+                "every thread would hold this `&mut` at once. Take an `Output<T>`, which gives \
                  each thread its own element",
             ),
             Type::Slice(slice) => Ok(Kind::Input((*slice.elem).clone())),

@@ -99,7 +99,7 @@ fn fields(Call { format, values }: Call) -> Result<(Vec<Field>, String)> {
                 fields.push(Field { before, precision: precision.into(), value });
             }
             '{' | '}' => {
-                return Err(refuse("a brace has no partner; to print one, write it twice"));
+                return Err(refuse("a brace is unmatched. To print one, write it twice"));
             }
             '\0' => return Err(refuse("a kernel cannot print a zero byte")),
             _ => before.push(character),

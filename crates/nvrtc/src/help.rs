@@ -22,8 +22,8 @@ const HOST_FUNCTION: &str = "if a kernel calls this function, mark it `__device_
 const HOST_VARIABLE: &str =
     "if a kernel uses this variable, mark it `__device__`. If only host code does, delete it";
 const PRINT: &str = "a kernel has no streams. Print with `printf(\"%d\\n\", i);`, or delete this if it is host code";
-const CONTAINER: &str = "a kernel has no containers that grow. Use a pointer to a buffer, or an array such as \
-                         `float a[8]`; or delete this if it is host code";
+const CONTAINER: &str = "a kernel has no containers that grow. Use a pointer to a buffer, or an \
+ array such as `float a[8]`. If this is host code, delete it";
 
 const MIXED_FLOATS: &str =
     "C++ cannot choose between the two types. Convert the 16-bit value, as in `(float)x * 2.0f`";

@@ -68,7 +68,7 @@ pub fn errors(
     }
     let mut text = render(&entries);
     if hidden > 0 {
-        text += "\n\nnote: there are more errors, which may go when these are fixed";
+        text += "\n\nnote: there are more errors, which may disappear when these are fixed";
     }
     text
 }

@@ -138,8 +138,8 @@ impl Adviser<'_> {
         let (Spacing::Even(bytes) | Spacing::Changing(bytes)) = spacing else {
             return (spacing == Spacing::Scattered).then(|| {
                 format!(
-                    "a warp's threads {verb} at scattered addresses; if you can, order the work or \
-                     the data so that neighbouring threads want neighbouring elements"
+                    "a warp's threads {verb} at scattered addresses. If you can, order the work \
+                     or the data so that neighbouring threads want neighbouring elements"
                 )
             });
         };
@@ -148,18 +148,18 @@ impl Adviser<'_> {
             false => ("`threadIdx.x`", "a `float4`"),
         };
         let cure = if line.evidence.leaves_gaps {
-            "the kernel never uses most of what lies between, so keep the elements that it needs \
-             side by side, in an array of their own"
+            "the kernel never uses most of the bytes in between. Store the elements that it \
+             needs contiguously, in an array of their own"
                 .into()
         } else if bytes <= SECTOR_BYTES {
             format!(
-                "give neighbouring threads neighbouring elements, with an array for each field if these \
-             are structs, or move each thread's bytes at once, as {vector} does"
+                "give neighbouring threads neighbouring elements, with an array for each field \
+                 if these are structs. Or move each thread's bytes at once, as {vector} does"
             )
         } else if has_coalesced_twin {
             format!(
-                "change the index so that {thread_x} walks along a row, or, if the load and the \
-             store need different orders, pass the data through a tile in shared memory"
+                "change the index so that {thread_x} moves along a row. If the load and the \
+                 store need different orders, pass the data through a tile in shared memory"
             )
         } else {
             format!(
@@ -186,18 +186,18 @@ impl Adviser<'_> {
         let or_swap = if has_clear_access { "" } else { ", or swap the indices" };
         Some(match line.evidence.shared {
             Spacing::Even(bytes) if is_a_row_to_pad(bytes) => format!(
-                "neighbouring threads are {} bytes apart in shared memory, so they queue at the \
-                 same banks; make each row of the array one element longer{or_swap}",
+                "neighbouring threads are {} bytes apart in shared memory, which causes bank \
+                 conflicts. Make each row of the array one element longer{or_swap}",
                 commas(bytes)
             ),
             Spacing::Even(_) | Spacing::Changing(_) => {
-                "neighbouring threads skip elements of shared memory, so they queue at the same \
-                 banks; give them neighbouring elements"
+                "neighbouring threads skip elements of shared memory, which causes bank \
+                 conflicts. Give them neighbouring elements"
                     .into()
             }
             Spacing::Scattered | Spacing::Unseen => {
-                "threads want different words in the same bank of shared memory; if you can, lay \
-                 the array out so that a warp's words fall in different banks"
+                "threads access different words in the same bank of shared memory. If you can, \
+                 lay the array out so that a warp's words fall in different banks"
                     .into()
             }
         })
@@ -216,12 +216,12 @@ impl Adviser<'_> {
         }
         let is_loop = words(&line.text).any(|word| ["for", "while", "break"].contains(&word));
         Some(if is_loop {
-            "a warp stays in this loop until its last thread leaves; if you can, give neighbouring \
-             threads work of about the same length"
+            "a warp stays in this loop until its last thread leaves. If you can, give \
+             neighbouring threads work of about the same length"
                 .into()
         } else {
-            "threads of one warp disagree here, so some wait while the others work; if you can, \
-             group the work so that each run of 32 threads goes the same way"
+            "threads of one warp diverge here, so some wait while the others work. If you can, \
+             group the work so that all 32 threads of a warp take the same branch"
                 .into()
         })
     }
@@ -234,9 +234,9 @@ impl Adviser<'_> {
         let busiest = loading.max_by_key(|line| line.counts.local_requests)?;
         let share = ratio(self.total.local_requests, self.total.instructions);
         (std::ptr::eq(line, busiest) && share >= 0.02).then(|| {
-            "an array that is indexed by a variable cannot live in registers, and goes to local \
-             memory, which is as slow as global; use only indices that the compiler knows, as in \
-             a loop of fixed length, or move the array to shared memory"
+            "an array that is indexed by a variable cannot stay in registers. It goes to local \
+             memory, which is as slow as global memory. Use only indices that the compiler knows, \
+             as in a loop of fixed length. Or move the array to shared memory"
                 .into()
         })
     }
@@ -252,13 +252,15 @@ impl Adviser<'_> {
             .iter()
             .filter(|other| only_swaps(other))
             .any(|swaps| 2 * swaps.counts.atomics_on_one_address > queue);
-        (is_long && is_uncombined && !is_in_a_lock && line.evidence.can_combine_atomics).then(|| {
-            format!(
-                "{} take turns at one address; combine a block's values in shared memory first, \
-                 and send one atomic for each block",
-                counted(queue, "atomic")
-            )
-        })
+        (is_long && is_uncombined && !is_in_a_lock && line.evidence.can_combine_atomics).then(
+            || {
+                format!(
+                    "{} update one address, one after another. Combine a block's values in shared \
+                 memory first, and make one atomic for each block",
+                    counted(queue, "atomic")
+                )
+            },
+        )
     }
 
     fn double(&self, line: &LineProfile) -> Option<String> {
@@ -279,8 +281,8 @@ impl Adviser<'_> {
             false => format!("{constant}f"),
         };
         Some(format!(
-            "`{constant}` is a `double`, so the line's `float`s are converted, worked on as \
-             `double`s and converted back; write `{cure}`, and likewise for its other constants"
+            "`{constant}` is a `double`, so the line's `float`s are converted to `double`s and \
+             back. Write `{cure}`, and do the same for the line's other constants"
         ))
     }
 
@@ -288,7 +290,7 @@ impl Adviser<'_> {
         let Profile { launches, blocks, warps, threads, .. } = *self.profile;
         (blocks > launches && ratio(threads, 32 * warps) < 1.0 - IDLE_SHARE).then(|| {
             format!(
-                "a block of {} leaves lanes of its last warp empty; use a multiple of 32",
+                "a block of {} leaves lanes of its last warp unused. Use a multiple of 32",
                 counted(threads / blocks, "thread")
             )
         })

@@ -28,8 +28,10 @@ fn heavy_work(report: &Report) -> String {
     match BreakEven::find(Arithmetic::leads(&report.arithmetic_f32)) {
         BreakEven::Always => "Use the GPU for any arithmetic on large arrays.".into(),
         BreakEven::At(rounds) => format!(
-            "Use the GPU for a kernel that does more than about {} on each element.",
-            counted(rounds, "operation")
+            "Use the GPU for a kernel that does more than about {} on each element. The \
+             profiler counts that as {}.",
+            counted(rounds, "multiply-add"),
+            counted(2 * rounds, "operation")
         ),
         BreakEven::Never => {
             "Do not count on more arithmetic to repay the copies: it never did.".into()

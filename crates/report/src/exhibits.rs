@@ -2,7 +2,7 @@
 
 use first_kernel_lessons::lesson::{commas, counted};
 use first_kernel_lessons::timing::rounded;
-use first_kernel_views::plot::{Axis, Layout};
+use first_kernel_views::plot::{self, Axis, Layout};
 
 use super::conclusions::Topic;
 use super::data::{Arithmetic, Attempt, BlockSize, Report, Reuse, Size, Time};
@@ -142,7 +142,7 @@ fn bars(size: &Size, rows: &[(&str, Attempt)]) -> (String, Vec<Vec<String>>) {
             vec![name.to_string(), format!("skipped: {reason}")]
         }
     }));
-    (Layout::Narrow.bars(&title, "ms", &timed.collect::<Vec<_>>()), table)
+    (plot::bars(&title, "ms", &timed.collect::<Vec<_>>()), table)
 }
 
 fn cell(time: Option<Time>) -> String {

@@ -44,9 +44,16 @@ impl Report {
 
     /// The book's run on a real GPU.
     pub fn recorded() -> Result<Self> {
-        let missing = "this copy of the book has no recorded report";
-        let recording = Recording::shipped("report").context(missing)?;
-        let mut report = data::Report::from_json(recording.rest.get("data").context(missing)?)?;
+        Self::of(
+            &Recording::shipped("report")
+                .context("this copy of the book has no recorded report")?,
+        )
+    }
+
+    /// The report in a recording of the example.
+    pub fn of(recording: &Recording) -> Result<Self> {
+        let data = recording.rest.get("data").context("the recording holds no report")?;
+        let mut report = data::Report::from_json(data)?;
         report.recorded = Some(recording.caption());
         Ok(Self(report))
     }
@@ -56,9 +63,14 @@ impl Report {
         files::read(path).map(Self)
     }
 
-    /// Writes one HTML page, which loads nothing and runs nothing.
+    /// One HTML page, which loads nothing and runs nothing.
+    pub fn page(&self) -> String {
+        page::render(&self.0)
+    }
+
+    /// Writes that page.
     pub fn write_page(&self, path: &Path) -> Result<()> {
-        files::write(path, &page::render(&self.0))
+        files::write(path, &self.page())
     }
 
     /// Writes the numbers.

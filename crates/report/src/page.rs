@@ -33,6 +33,7 @@ pub fn render(report: &Report) -> String {
 <head>
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
+<link rel="icon" href="data:,">
 <title>{card}: a First Kernel report</title>
 <style>
 {style}</style>

@@ -1,76 +1,141 @@
 //! What to say about a launch line that is missing or wrong.
 
+use first_kernel_cuda_source::launches::HostLaunch;
+use first_kernel_sim::Module;
+
+use super::builder::{Builder, Stop};
 use super::description::Line;
-use super::example;
 use super::report::Refusal;
 use super::signature::{self, Signature};
+use super::suggestion;
+use super::suggestion::known::{Known, Part};
+use super::suggestion::trial::Trials;
 
-const MOST_EXAMPLES: usize = 5;
+const MOST_EXAMPLES: usize = 6;
 const QUOTED_CHARACTERS: usize = 200;
 
-pub struct Adviser<'a> {
-    pub file: &'a str,
-    pub source: &'a str,
-    pub has_template: bool,
-    pub signatures: &'a [Signature<'a>],
+/// A launch line that is missing or wrong.
+pub enum Trouble<'a> {
+    NoLine,
+    Line(&'a Line, Refusal),
+    /// The compiler's error about a template's instance.
+    Instance(Refusal),
 }
 
-impl Adviser<'_> {
-    pub fn no_launch(&self) -> Refusal {
-        let help = self.help(self.signatures.iter().collect(), "add");
-        Refusal::cannot_tell(format!("{} has no `// launch:` line{help}", self.file))
-    }
+pub struct Adviser<'a> {
+    pub module: &'a Module,
+    pub instances: &'a [(String, String)],
+    pub signatures: &'a [Signature<'a>],
+    pub launches: &'a [HostLaunch],
+    pub has_template: bool,
+}
 
-    /// Adds the line itself, and a right one for its kernel, to what is wrong with it.
-    pub fn about(&self, line: &Line, refusal: Refusal) -> Refusal {
-        let mut meant = signature::named(self.signatures, line.kernel());
+impl<'a> Adviser<'a> {
+    /// Adds right lines to what is wrong.
+    pub fn explain<I>(
+        &self,
+        trouble: Trouble,
+        builder: &mut Builder<I>,
+    ) -> Result<Refusal, Stop<I>> {
+        let (file, source) = (builder.file.file_name, builder.file.source);
+        let mut meant = Vec::new();
+        let verb = if matches!(trouble, Trouble::NoLine) { "add" } else { "write" };
+        let mut refusal = match trouble {
+            Trouble::NoLine => Refusal::cannot_tell(format!("{file} has no `// launch:` line")),
+            Trouble::Line(line, refusal) => {
+                meant = signature::named(self.signatures, line.kernel());
+                let (number, quoted) = (line.number, quote(source, line));
+                let message =
+                    format!("{}\n  --> {file}:{number}\n{number:>4} | {quoted}", refusal.message);
+                Refusal { message, line: Some(number), ..refusal }
+            }
+            Trouble::Instance(refusal) => {
+                let note =
+                    "the rest compiles, so check each name and template argument before a `<<<`";
+                Refusal {
+                    message: format!("{}\nnote: {note}", refusal.message.trim_end()),
+                    ..refusal
+                }
+            }
+        };
         if meant.is_empty() {
             meant = self.signatures.iter().collect();
         }
-        let written = self.source.lines().nth(line.number - 1).unwrap_or_default().trim();
-        let mut quoted: String = written.chars().take(QUOTED_CHARACTERS).collect();
-        if quoted.len() < written.len() {
-            quoted.push('…');
-        }
-        let (file, number, help) = (self.file, line.number, self.help(meant, "write"));
-        let message =
-            format!("{}\n  --> {file}:{number}\n{number:>4} | {quoted}{help}", refusal.message);
-        Refusal { message, line: Some(number), ..refusal }
-    }
-
-    /// Adds right lines to the compiler's error about a template's instance.
-    pub fn about_instances(&self, refusal: Refusal) -> Refusal {
-        let help = self.help(self.signatures.iter().collect(), "write");
-        let message = format!(
-            "{}\nnote: the rest compiles, so check each name and template argument before a `<<<`{help}",
-            refusal.message.trim_end()
-        );
-        Refusal { message, ..refusal }
-    }
-
-    fn help(&self, meant: Vec<&Signature>, verb: &str) -> String {
         if meant.is_empty() {
-            return if self.has_template {
-                "\nhelp: a template has no code until a launch line gives its arguments, as in \
-                 `// launch: name<float, 3><<<2, 32>>>(…)`"
-            } else if self.file.ends_with(".rs") {
-                "\nhelp: the compiler found no kernel; a kernel is marked `#[kernel]`"
-            } else {
-                "\nhelp: the compiler found no kernel; a kernel is marked `__global__`"
-            }
-            .into();
+            refusal.message += self.about_no_kernel();
+            return Ok(refusal);
         }
-        let mut examples = String::new();
-        for signature in meant.into_iter().take(MOST_EXAMPLES) {
-            if let Some(line) = example::line(signature, self.source) {
-                examples += &format!("\n    {line}");
-            }
-        }
-        if examples.is_empty() {
-            return "\nhelp: a launch line passes only numbers, plain structs and buffers of them, \
-                    so launch this kernel from a Rust program"
-                .into();
-        }
-        format!("\nhelp: {verb} a line like this, with sizes that suit your kernel:{examples}")
+        let launches = self.launches_of(&meant, builder)?;
+        let instances = Vec::from_iter(self.instances.iter().map(|(name, _)| name.clone()));
+        let checking = builder.checking_build(&instances)?.ok();
+        let mut trials =
+            Trials { module: self.module, signatures: self.signatures, checking, spent: 0 };
+        refusal.message += &suggestion::help(&launches, &mut trials, source, verb);
+        Ok(refusal)
     }
+
+    fn about_no_kernel(&self) -> &'static str {
+        if self.has_template {
+            "\nhelp: a template has no code until a launch line gives its arguments, as in \
+             `// launch: name<float, 3><<<2, 32>>>(…)`"
+        } else if self.module.is_rust() {
+            "\nhelp: the compiler found no kernel. A kernel is marked `#[kernel]`"
+        } else {
+            "\nhelp: the compiler found no kernel. A kernel is marked `__global__`"
+        }
+    }
+
+    /// One for each kernel: first those that the program launches, in its order.
+    fn launches_of<I>(
+        &self,
+        meant: &[&'a Signature<'a>],
+        builder: &mut Builder<I>,
+    ) -> Result<Vec<Known<'a>>, Stop<I>> {
+        let mut left = meant.to_vec();
+        let mut all = Vec::new();
+        for launch in self.launches {
+            let named = signature::named(self.signatures, &launch.kernel);
+            let is_launched = |one: &&Signature| {
+                one.parameters.len() == launch.arguments.len()
+                    && named.iter().any(|other| other.name == one.name)
+            };
+            if let Some(place) =
+                left.iter().position(is_launched).filter(|_| all.len() < MOST_EXAMPLES)
+            {
+                all.push(learn_from(launch, left.remove(place), builder)?);
+            }
+        }
+        all.extend(left.into_iter().map(|signature| Known::new(signature, None)));
+        all.truncate(MOST_EXAMPLES);
+        Ok(all)
+    }
+}
+
+fn learn_from<'a, I>(
+    launch: &HostLaunch,
+    signature: &'a Signature<'a>,
+    builder: &mut Builder<I>,
+) -> Result<Known<'a>, Stop<I>> {
+    let mut known = Known::new(signature, Some(launch));
+    let all = known.questions(launch);
+    // One part that does not compile spoils the rest. The block matters most.
+    let of_the_block =
+        Vec::from_iter(all.iter().filter(|(part, _)| matches!(part, Part::Block(_))).cloned());
+    for questions in [all, of_the_block] {
+        let (parts, expressions): (Vec<_>, Vec<_>) = questions.into_iter().unzip();
+        if let Some(values) = builder.evaluate(&expressions, false)? {
+            parts.into_iter().zip(values).for_each(|(part, value)| known.learn(part, value));
+            break;
+        }
+    }
+    Ok(known)
+}
+
+fn quote(source: &str, line: &Line) -> String {
+    let written = source.lines().nth(line.number - 1).unwrap_or_default().trim();
+    let mut quoted: String = written.chars().take(QUOTED_CHARACTERS).collect();
+    if quoted.len() < written.len() {
+        quoted.push('…');
+    }
+    quoted
 }

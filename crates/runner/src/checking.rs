@@ -3,6 +3,7 @@
 use first_kernel_compilation::{Compiled, Error};
 use first_kernel_sim::checking::{self, ALLOWANCE};
 use first_kernel_sim::{Launch, Module, Outcome};
+use first_kernel_views::launch::Frame;
 
 use super::buffer::Buffer;
 use super::plan::{Plan, Step};
@@ -61,6 +62,7 @@ impl Checking {
         &mut self,
         (place, step): (usize, &Step),
         launch: Launch,
+        frame: Frame,
         optimised: &Outcome,
     ) -> Option<(Outcome, Launch)> {
         let share = self.allowance / (self.kernels.len() - place) as u64;
@@ -70,6 +72,7 @@ impl Checking {
             self.allowance -= outcome.instructions.min(share);
             stop = checking::early_stop(outcome, &shape);
             checking::keep_what_is_new(outcome, optimised);
+            (!outcome.findings.is_empty()).then_some(frame)
         };
         let outcome = match self.is_behind {
             true => None,

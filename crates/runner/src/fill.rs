@@ -32,7 +32,7 @@ pub fn check(contents: &Contents, layout: &Layout) -> Result<(), String> {
 fn check_range(ty: Number, [low, high]: [Literal; 2]) -> Result<(), String> {
     let span = high.real() - low.real();
     if !span.is_finite() || span <= 0.0 {
-        return Err(format!("nothing can be drawn from the range `{low}..{high}`"));
+        return Err(format!("the range `{low}..{high}` is empty"));
     }
     check_fit(ty, low)?;
     match (whole_range(ty), high.whole()) {

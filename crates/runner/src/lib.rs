@@ -5,9 +5,10 @@
 
 mod advice;
 pub mod buffer;
+mod builder;
 mod checking;
+mod constants;
 mod description;
-mod example;
 mod excerpt;
 mod fill;
 pub mod image;
@@ -21,10 +22,12 @@ pub mod report;
 mod session;
 mod signature;
 mod simulation;
+mod suggestion;
 pub mod summary;
 mod templates;
 pub mod text;
 mod value;
 
-pub use prepare::{Compile, run};
+pub use builder::Compile;
+pub use prepare::run;
 pub use session::{Gpu, Settings};

@@ -1,7 +1,7 @@
 //! The picture of a launch, with as few buffers as tell its story.
 
 use first_kernel_sim::{Launch, Outcome, Target};
-use first_kernel_views::launch::{self as pictures, Buffer as Drawn, Grid, Size, ThreadMap};
+use first_kernel_views::launch::{self as pictures, Buffer as Drawn, Frame, Grid, ThreadMap};
 use first_kernel_views::touches::Touches;
 use first_kernel_views::{View, commas, counted};
 
@@ -14,6 +14,8 @@ const MOST_STEPS: usize = 64;
 pub struct Grids {
     pub grids: Vec<Grid>,
     pub steps: Vec<pictures::Step>,
+    /// `steps` may have only the first of these.
+    pub step_count: usize,
     pub map: Option<ThreadMap>,
     pub remarks: Vec<String>,
 }
@@ -31,10 +33,11 @@ pub(crate) fn text(
     launch: Launch,
     outcome: &Outcome,
     buffers: &[Buffer],
+    frame: Frame,
 ) -> Option<String> {
     let (drawn, remarks) = choose(step, launch, outcome, buffers);
     let mut view = View::default();
-    pictures::add(&mut view, outcome, launch, drawn, pictures::culprits(outcome, &launch));
+    pictures::add(&mut view, outcome, launch, drawn, pictures::culprits(outcome, &launch), frame);
     for remark in remarks {
         view.paragraph(&remark);
     }
@@ -46,17 +49,17 @@ pub(crate) fn grids(
     launch: Launch,
     outcome: &Outcome,
     buffers: &[Buffer],
-    size: Size,
+    frame: Frame,
 ) -> Grids {
     let (drawn, mut remarks) = choose(step, launch, outcome, buffers);
     let focus = pictures::culprits(outcome, &launch);
-    let grids = pictures::grids(outcome, launch, drawn, focus, size);
-    let mut steps = pictures::steps(outcome, &launch, &grids, MOST_STEPS + 1);
-    if steps.len() > MOST_STEPS {
-        steps.truncate(MOST_STEPS);
+    let grids = pictures::grids(outcome, launch, drawn, focus, frame);
+    let steps = pictures::steps(outcome, &launch, &grids, MOST_STEPS);
+    let step_count = pictures::step_count(outcome, &launch, &grids).max(steps.len());
+    if step_count > MOST_STEPS {
         remarks.push(format!("Only the first {MOST_STEPS} steps can be shown one by one."));
     }
-    Grids { grids, steps, map: pictures::thread_map(outcome, &launch, focus), remarks }
+    Grids { grids, steps, step_count, map: pictures::thread_map(outcome, &launch, focus), remarks }
 }
 
 /// The buffers to draw, and sentences about what is left out.
@@ -85,7 +88,8 @@ fn choose(
     }
     if outcome.trace.omitted > 0 && outcome.trace.accesses.len() == launch.trace_limit {
         remarks.push(format!(
-            "The pictures draw on the first {} warp-wide accesses. The counts and the checks cover all.",
+            "The pictures use the first {} warp-wide accesses. The counts and the checks cover \
+             all accesses.",
             commas(launch.trace_limit)
         ));
     }

@@ -129,8 +129,8 @@ impl<'a> Plan<'a> {
         let known = self.names.iter().find(|(known, _)| known == name);
         let Some(&(_, Some(index))) = known else {
             return Err(Refusal::mistake(format!(
-                "no buffer is named `{name}` yet; name one where it is made, as in \
-                 `{name} = zeros(64)`"
+                "no buffer is named `{name}` yet. Name one where it is made, as in `{name} = \
+                 zeros(64)`"
             )));
         };
         let held = &self.buffers[index].layout;
@@ -176,7 +176,7 @@ impl<'a> Plan<'a> {
     fn layout_of(&self, recipe: &Recipe, element: Option<&Layout>) -> Result<Layout, Refusal> {
         let Some(written) = &recipe.element else {
             return element.cloned().ok_or(Refusal::cannot_tell(
-                "the type of the elements is unknown; give one, as in `zeros<float>(64)`",
+                "the type of the elements is unknown. Give one, as in `zeros<float>(64)`",
             ));
         };
         let layout = Layout::built_in(written).or_else(|| self.types.get(written).cloned());
@@ -190,7 +190,7 @@ impl<'a> Plan<'a> {
             Some((_, buffer @ None)) => *buffer = Some(index),
             _ => {
                 return Err(Refusal::mistake(format!(
-                    "a buffer is already named `{name}`; to use it again, write `{name}` alone"
+                    "a buffer is already named `{name}`. To use it again, write `{name}` alone"
                 )));
             }
         }
@@ -262,7 +262,7 @@ fn choose<'a>(
             names_of(signatures.iter())
         ))),
         _ => Err(Refusal::cannot_tell(format!(
-            "`{name}` could be any of {}; write one of those, or rename one if they are the same",
+            "`{name}` could be any of {}. Write one of those, or rename one if they are the same",
             names_of(fitting.into_iter())
         ))),
     }

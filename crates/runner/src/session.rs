@@ -1,7 +1,7 @@
 //! Runs a plan's launches in order, until one fails.
 
 use first_kernel_sim::{Caller, FindingKind, Launch, Module, Target};
-use first_kernel_views::launch::Size;
+use first_kernel_views::launch::Frame;
 use first_kernel_views::{commas, counted, listed};
 
 use super::buffer::Buffer;
@@ -30,8 +30,9 @@ pub struct Settings {
     /// How the reader gets a larger budget, such as "set LIMIT=9".
     pub larger_budget: String,
     pub wants_profile: bool,
-    /// With a size, a picture comes as grids for a page to draw, and not as text.
-    pub grid_size: Option<Size>,
+    pub frame: Frame,
+    /// A picture comes as grids for a page to draw, and not as text.
+    pub wants_grids: bool,
 }
 
 /// A card that runs each launch after the simulator has checked it. Buffers go by their places in the plan.
@@ -165,7 +166,9 @@ impl Session<'_, '_> {
     fn check(&mut self, place: usize, report: &mut LaunchReport) -> Result<(), Remark> {
         let step = &self.plan.steps[place];
         let mut launch = self.launch_for(step);
-        let outcome = self.optimised.run(&step.signature.kernel.name, step, &mut launch, |_| ());
+        let frame = self.settings.frame;
+        let outcome =
+            self.optimised.run(&step.signature.kernel.name, step, &mut launch, |_| Some(frame));
         let mut outcome = outcome.map_err(Remark::cannot_run)?;
         for index in self.reachable(step) {
             let (bytes, unwritten) = self.optimised.session.read(self.optimised.ids[index]);
@@ -186,17 +189,19 @@ impl Session<'_, '_> {
         }
         let plain = self.launch_for(step);
         let checking = self.checking.as_mut();
-        if let Some(found) = checking.and_then(|build| build.run((place, step), plain, &outcome)) {
+        if let Some(found) =
+            checking.and_then(|build| build.run((place, step), plain, frame, &outcome))
+        {
             let printed = outcome.printed;
             (outcome, launch) = found;
             outcome.printed = printed;
         }
-        match ((!was_cut_short(&outcome)).then_some(launch), self.settings.grid_size) {
-            (Some(launch), Some(size)) => {
-                report.grids = Some(picture::grids(step, launch, &outcome, &self.buffers, size))
+        match ((!was_cut_short(&outcome)).then_some(launch), self.settings.wants_grids) {
+            (Some(launch), true) => {
+                report.grids = Some(picture::grids(step, launch, &outcome, &self.buffers, frame))
             }
-            (Some(launch), None) => {
-                report.picture = picture::text(step, launch, &outcome, &self.buffers)
+            (Some(launch), false) => {
+                report.picture = picture::text(step, launch, &outcome, &self.buffers, frame)
             }
             (None, _) => {}
         }
@@ -277,8 +282,8 @@ fn never_written(plan: &Plan, place: usize, buffers: &[Buffer]) -> Vec<Remark> {
             "check the number of blocks, the index and the guard. If the kernel is meant to leave \
              some elements alone, write `zeros` for `output`"
         } else {
-            "no thread writes to this buffer. Check that the kernel assigns to it with `=`, and that \
-             the guard lets threads through"
+            "no thread writes to this buffer. Check that the kernel assigns to it with `=`, and \
+             that some threads pass the guard"
         };
         let details = format!(
             "\n  \

@@ -1,7 +1,9 @@
 //! One build of a file on the simulator, with its own copy of the plan's buffers.
 
-use first_kernel_sim::{self as sim, BufferId, Error, FindingKind, Launch, Module, Outcome};
-use first_kernel_views::launch as pictures;
+use first_kernel_sim::{
+    self as sim, BufferId, Error, FindingKind, Launch, Module, Outcome, Target,
+};
+use first_kernel_views::launch::{self as pictures, Frame};
 
 use super::buffer::Buffer;
 use super::plan::{Passed, Step};
@@ -28,13 +30,13 @@ impl Simulation {
         self.session.mark_unwritten(self.ids[index], &buffer.unwritten);
     }
 
-    /// `sift` sees the outcome first. The trace then covers the threads of the findings that it leaves.
+    /// `sift` sees the outcome first. If it gives a frame, the trace covers what a picture shows in that.
     pub fn run(
         &mut self,
         kernel: &str,
         step: &Step,
         launch: &mut Launch,
-        sift: impl FnOnce(&mut Outcome),
+        sift: impl FnOnce(&mut Outcome) -> Option<Frame>,
     ) -> Result<Outcome, Error> {
         let arguments = Vec::from_iter(step.arguments.iter().map(|passed| match passed {
             Passed::Value(bytes) => sim::Passed::Value(bytes),
@@ -42,11 +44,12 @@ impl Simulation {
         }));
         let before = self.session.checkpoint(&arguments);
         let mut outcome = self.session.run(kernel, launch, &arguments)?;
-        sift(&mut outcome);
-        let focus = pictures::culprits(&outcome, launch);
-        if !was_cut_short(&outcome) && focus.is_some() && outcome.trace.omitted > 0 {
-            // The trace may have missed the threads that matter.
-            launch.trace_near = focus;
+        let Some(frame) = sift(&mut outcome) else { return Ok(outcome) };
+        let has_gaps = |target: &Target| matches!(target, Target::Argument(index) if !outcome.unwritten[*index].is_empty());
+        let at_fault = pictures::culprits(&outcome, launch);
+        let centres = pictures::centres(&outcome, launch, at_fault, has_gaps, frame);
+        if !was_cut_short(&outcome) && pictures::needs_another_trace(&outcome, centres) {
+            launch.trace_near = Some(centres);
             self.session.restore(before);
             outcome.trace = self.session.run(kernel, launch, &arguments)?.trace;
         }

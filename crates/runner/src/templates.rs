@@ -1,6 +1,7 @@
 //! Which instances of a file's templates to compile. A template has no code without one.
 
 use first_kernel_cuda_source::kernels::Kernel;
+use first_kernel_cuda_source::launches::HostLaunch;
 
 use super::description::Line;
 
@@ -12,9 +13,8 @@ pub fn stem(name: &str) -> &str {
 /// The instances that the lines name, each once.
 pub fn named(lines: &[Line]) -> Vec<String> {
     let mut instances: Vec<String> = Vec::new();
-    for description in lines.iter().filter_map(|line| line.parse().ok()) {
-        let name = description.kernel;
-        if name.contains('<') && !instances.contains(&name) {
+    for name in lines.iter().filter_map(Line::instance) {
+        if !instances.contains(&name) {
             instances.push(name);
         }
     }
@@ -42,6 +42,17 @@ pub fn needed_for_advice(kernels: &[Kernel], lines: &[Line]) -> Vec<String> {
         is_mentioned && !named.iter().any(|instance| stem(instance) == stem(guess))
     });
     guesses
+}
+
+/// The guesses, with the instances that the host code launches in the place of their templates'.
+pub fn as_launched(guesses: &[String], launches: &[HostLaunch]) -> Vec<String> {
+    let mut instances = Vec::new();
+    for guess in guesses {
+        let names = launches.iter().map(|launch| &launch.kernel);
+        let mut launched = names.filter(|name| name.contains('<') && stem(name) == stem(guess));
+        instances.push(launched.next().unwrap_or(guess).clone());
+    }
+    instances
 }
 
 fn argument(parameter: &str) -> &str {

@@ -63,7 +63,7 @@ fn print_profiles(profiles: &Profiles) {
     }
     for line in &profiles.missing {
         println!(
-            "\nThe launch on line {line} has no profile: that takes a whole run on the simulator, \
+            "\nThe launch on line {line} has no profile. A profile needs a whole run on the simulator, \
              with no mistake."
         );
     }

@@ -63,7 +63,7 @@ fn help_for(error: &Diagnostic) -> Option<&'static str> {
             "a `shared!` array and a `*mut [T]` are pointers, so write `(*name)[i]`"
         }
         (Some(CANNOT_INDEX), _) if quoted.starts_with("first_kernel_device::Output") => {
-            "an output lends each thread its own element: `if let Some(element) = out.mine() { … }`"
+            "an output gives each thread its own element: `if let Some(element) = out.mine() { … }`"
         }
         (Some(MODULE_NOT_FOUND), _) => {
             "a kernel's modules lie beside it, and in no folder: `mod ball;` is the file ball.rs"

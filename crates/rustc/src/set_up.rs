@@ -59,7 +59,7 @@ fn build(compiler: &str, sysroot: &Path, folder: &Path) -> Result<()> {
     let status = cargo.stdout(std::io::stderr()).status().context("`cargo` cannot be run")?;
     ensure!(
         status.success(),
-        "cargo failed, and its reason is above. Unless that is a download, {}",
+        "cargo failed, and its reason is above. If no download failed, {}",
         cannot_build(compiler)
     );
 

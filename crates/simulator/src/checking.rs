@@ -45,7 +45,12 @@ pub fn early_stop(checking: &Outcome, launch: &Launch) -> Option<String> {
 /// Leaves in `checking` the findings that should replace those of `optimised`. That is none, unless
 /// the first mistake is one that the optimiser has hidden or moved.
 pub fn keep_what_is_new(checking: &mut Outcome, optimised: &Outcome) {
-    let is_known = |finding: &Finding| optimised.findings.iter().any(|one| one.kind == finding.kind && lines(one) == lines(finding));
+    let is_known = |finding: &Finding| {
+        optimised
+            .findings
+            .iter()
+            .any(|one| one.kind == finding.kind && lines(one) == lines(finding))
+    };
     checking.findings.retain(|finding| is_known(finding) || is_reliable(finding, optimised));
     if checking.findings.first().is_some_and(is_known) {
         checking.findings.clear();
@@ -76,4 +81,3 @@ fn is_reliable(finding: &Finding, optimised: &Outcome) -> bool {
 fn lines(finding: &Finding) -> BTreeSet<Option<u32>> {
     finding.sites.iter().map(|site| site.line).collect()
 }
-

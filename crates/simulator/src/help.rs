@@ -149,12 +149,12 @@ impl Help {
                 &format!("an address must be a multiple of the size accessed: {vector_start}")
             }
             Self::KeepAlive => {
-                "keep the buffer alive until the launch has been queued; a raw address does not \
-                 hold it"
+                "keep the buffer alive until the launch has been queued. A raw address does not \
+                 keep it alive"
             }
             Self::ConstantIsReadOnly => term(
-                "only the host can change `__constant__` memory; declare it `__device__` to \
-                 write to it",
+                "only the host can change `__constant__` memory. To write to it in a kernel, \
+                 declare it `__device__`",
                 "a `static` cannot change unless it is an atomic",
             ),
             Self::DanglingLocal => "the function that owned this local variable has returned",
@@ -176,10 +176,10 @@ impl Help {
                  and how the index is made from it"
             }
             Self::IndexOverflow => &format!(
-                "{int} that overflows 2,147,483,647 comes round to below zero, like this index: \
-                 work it out in {wide_integer}"
+                "{int} that overflows 2,147,483,647 wraps around to below zero, like this index. \
+                 Compute the index in {wide_integer}"
             ),
-            Self::IndexFarBelowZero => "the index went far below zero: check how it is worked out",
+            Self::IndexFarBelowZero => "the index went far below zero: check how it is computed",
             Self::IndexBelowZero => {
                 "the index went below zero: the first element has no neighbour before it"
             }
@@ -197,48 +197,49 @@ impl Help {
             Self::IndexPastArray => "check the index against the array's declared length",
             Self::GuardEveryAxis => &format!("guard every axis: {guard_2d}"),
             Self::CheckIndexAndLength => {
-                "check how the index is worked out, and that the buffer has the length that the \
+                "check how the index is computed, and that the buffer has the length that the \
                  kernel expects"
             }
             Self::GuardSpareThreads => &format!(
-                "a launch has spare threads, so guard the access: {guard}, with `<` and not \
-                 `<=`"
+                "this launch has more threads than elements. Guard the access: {guard}, with `<` \
+                 and not `<=`"
             ),
             Self::GuardDerivedIndex => {
-                "this is no spare thread, so check how the index is worked out. If it is meant, \
-                 guard it too: `i + 1` or `2 * i` can pass the end before `i` does"
+                "this thread's number is within the buffer, so check how the index is computed. \
+                 If the index is right, guard it too: `i + 1` or `2 * i` can pass the end before \
+                 `i` does"
             }
             Self::UncheckedIndex => {
-                "nothing checked this index against the buffer: use `[]` in place of a raw \
-                 pointer or `get_unchecked`, and see that the launch passes the buffer's true \
+                "nothing checked this index against the buffer. Use `[]` in place of a raw \
+                 pointer or `get_unchecked`. Also check that the launch passes the buffer's true \
                  length"
             }
             Self::RowIndexPastGuard(line) => &format!(
-                "{}, so check the index, which for a row and a column is `y * width + x`, and \
-                 that the sizes are the buffer's",
+                "{}. Check the index, which for a row and a column is `y * width + x`. Also \
+                 check that the width and the height are the buffer's",
                 passes_guard(*line)
             ),
             Self::LooseGuard(line) => &format!(
-                "{}: it must let through only `i < n`, not `i <= n`, and `n` must be no more \
-                 than the buffer's length",
+                "{}. The condition must be `i < n`, not `i <= n`. Also, `n` must be no more than \
+                 the buffer's length",
                 passes_guard(*line)
             ),
             Self::DerivedIndexPastGuard(line) => &format!(
-                "{}, so check that the guard covers the whole index: `i + 1` or `2 * i` can \
-                 pass the end before `i` does",
+                "{}. Check that the guard covers the whole index: `i + 1` or `2 * i` can pass \
+                 the end before `i` does",
                 passes_guard(*line)
             ),
             Self::EndTheLoop => "check that the loop's variable moves towards its end",
             Self::SameBarrier => &format!(
-                "every thread of a block must reach the same {barrier}, and {same_warp_call}: \
-                 move it out of the branch"
+                "every thread of a block must reach the same {barrier}, and {same_warp_call}. \
+                 Move the call out of the branch"
             ),
             Self::MaskNamesEveryLane => {
-                "the mask names every lane that makes the call; for a whole warp it is \
+                "the mask names every lane that makes the call. For a whole warp it is \
                  `0xffffffff`"
             }
             Self::EndTheRecursion => {
-                "check that the recursion ends; a GPU thread's stack is only 1 KiB unless its \
+                "check that the recursion ends. A GPU thread's stack is only 1 KiB unless its \
                  limit is raised"
             }
             Self::FunctionPointer => term(
@@ -254,20 +255,20 @@ impl Help {
                  in a loop step by {grid_threads}"
             ),
             Self::OwnElementAndGuard => {
-                "give each thread an element of its own, and guard every axis: a thread past \
-                 the end of a row lands in the next"
+                "give each thread an element of its own, and guard every axis. A thread past the \
+                 end of a row writes to the next row"
             }
             Self::TestAndChange => &format!(
                 "this works if a stale value only makes a thread repeat another's work. If only \
                  one thread may act, test and change in one step with {compare_and_swap}"
             ),
             Self::SameValueFromLoadedIndex => {
-                "the index comes from memory: if several threads are meant to reach one \
-                 element, nothing has to change"
+                "the index comes from memory. If several threads are meant to reach one element, \
+                 nothing has to change"
             }
             Self::SameValueFromThreadIndex => {
                 "if each thread is meant to have an element of its own, check how the index is \
-                 worked out"
+                 computed"
             }
             Self::OneThreadStores => {
                 &format!("one thread could do the storing, as in {first_thread}")
@@ -290,7 +291,7 @@ impl Help {
                  {atomic_add}"
             ),
             Self::OwnElementByRow => {
-                "give each thread an element of its own, as `y * width + x` does; threads that \
+                "give each thread an element of its own, as `y * width + x` does. Threads that \
                  are meant to update one value need an atomic"
             }
             Self::AtomicTestAndStore => &format!(
@@ -298,38 +299,38 @@ impl Help {
                  with {atomic_extremes} or {compare_and_swap}"
             ),
             Self::SameLoadedIndex => {
-                "the index comes from memory, and two threads have read the same one: if that \
-                 is meant, combine their values with an atomic"
+                "the index comes from memory, and two threads have read the same index. If they \
+                 are meant to share an element, combine their values with an atomic"
             }
             Self::NoBarrierSpansBlocks => {
-                "no barrier spans two blocks: write to a second buffer, use atomics, or split \
-                 the work into two launches"
+                "a barrier cannot synchronise two blocks. Write to a second buffer, use atomics, \
+                 or split the work into two launches"
             }
             Self::SeparateFromAtomics => &format!(
-                "do the ordinary access in a launch of its own, or from the host: {barrier} \
+                "do the ordinary access in a launch of its own, or from the host. {barrier} \
                  orders only the threads of one block"
             ),
             Self::SecondBuffer => &format!(
-                "write to a second buffer; {barrier} between the two is enough only if no other \
-                 block uses these elements"
+                "write to a second buffer. {barrier} between the two accesses is enough only if \
+                 no other block uses these elements"
             ),
             Self::BarrierAfterEachPass => &format!(
-                "put {barrier} after each pass over this line{}; if the race is within one \
+                "put {barrier} after each pass over this line{}. If the data race is within one \
                  pass, read into a variable, wait, and then write",
                 term(" (in one warp, `__syncwarp()`)", "")
             ),
             Self::BarrierWithinWarp => &format!(
-                "put {barrier} between the two; even within a warp, threads {}",
-                term("need `__syncwarp()` to keep in step", "do not keep in step")
+                "put {barrier} between the two accesses. Even within a warp, threads {}",
+                term("need `__syncwarp()` to stay synchronised", "do not stay synchronised")
             ),
             Self::BarrierBetween => &format!("put {barrier} between the two accesses"),
             Self::OwnElementsOrAtomic => &format!(
                 "if each element is meant for one thread, start at the thread's global index, \
-                 and in a loop step by {grid_threads}; threads that are meant to update one \
-                 value need an atomic"
+                 and in a loop step by {grid_threads}. Threads that are meant to update one value \
+                 need an atomic"
             ),
             Self::OwnElementOrAtomic => &format!(
-                "if each element is meant for one thread, index it by {global_index}; threads \
+                "if each element is meant for one thread, index it by {global_index}. Threads \
                  that are meant to update one value need an atomic"
             ),
             Self::UseAtomic => {
@@ -368,21 +369,21 @@ impl Help {
                 }
             },
             Self::SetTheVariable => term(
-                "C++ does not start a variable at zero: set it where it is declared, as in \
+                "C++ does not start a variable at zero. Set it where it is declared, as in \
                  `float sum = 0.0f;`",
                 "write to a `MaybeUninit` before you read it",
             ),
             Self::KeepSpareLanes => &format!(
-                "keep spare threads in the shuffle, with a value that changes nothing: \
-                 {element_or_zero}"
+                "let threads with no element join the shuffle, with a value that changes \
+                 nothing: {element_or_zero}"
             ),
             Self::WholeWarps => &format!(
-                "give the block a multiple of 32 threads and let {} make the call, or ignore \
-                 what comes from other lanes",
+                "give the block a multiple of 32 threads and let {} make the call. Or do not use \
+                 the values that come from absent lanes",
                 term("every lane of the mask", "every lane")
             ),
             Self::TestTheDivisor => {
-                "a GPU does not stop, and gives a meaningless number: test the divisor first"
+                "test the divisor first. A GPU does not stop here, and the result is undefined"
             }
             Self::FindTheNan => {
                 "look for 0 / 0, for an infinity from an overflow, and for the root or \
@@ -414,34 +415,34 @@ impl Help {
                  End the kernel here, and do the rest in a second launch"
             }
             Self::LoadBeforeReturning => {
-                "a thread that returns early does not load its part: let every thread write its \
-                 element, 0 if it has no data, and guard only the accesses to global memory"
+                "a thread that returns early does not load its part. Let every thread write its \
+                 element, with 0 if it has no data. Guard only the accesses to global memory"
             }
             Self::SharedPartlyWritten => &format!(
-                "other elements of the array are written, but not this one: guard the read, or \
+                "other elements of the array are written, but not this one. Guard the read, or \
                  give every element a value before the {barrier}"
             ),
             Self::SharedNeverWritten => &format!(
-                "shared memory starts with leftovers: write each element, then {barrier}, then \
-                 read"
+                "shared memory starts uninitialised. Write each element, call {barrier}, and \
+                 then read"
             ),
             Self::LocalNeverWritten => &format!(
-                "a local array starts with leftovers: set each element before you read it{}",
+                "a local array starts uninitialised. Set each element before you read it{}",
                 term(", or clear it with `= {}` where it is declared", "")
             ),
             Self::BufferNeverWritten => match caller {
                 Caller::Program => {
-                    "`alloc` leaves memory as it was: copy to the buffer first, or make it with \
-                 `alloc_zeros`"
+                    "`alloc` gives uninitialised memory. Copy to the buffer first, or make it \
+                     with `alloc_zeros`"
                 }
                 Caller::LaunchLine => {
-                    "an `output` starts with no values: if the kernel reads it first, make it with \
-                 `zeros` or `random`"
+                    "an `output` starts uninitialised. If the kernel reads it first, make it \
+                     with `zeros` or `random`"
                 }
             },
             Self::BufferPartlyWritten => {
-                "other parts of the buffer are written, so check the index, such as the \
-                 distance between rows, and that the upload or the earlier launch covered this \
+                "other parts of the buffer are written. Check the index, such as the distance \
+                 between rows. Also check that the upload or the earlier launch covered this \
                  element"
             }
             Self::WiderInteger => term(
@@ -462,26 +463,25 @@ impl Help {
             }
             Self::ReturnAlways => "end every path through the function with `return` and a value",
             Self::PrintBeforeAssert => term(
-                "the launch stops after this block; `printf` the values before the `assert` to \
-                 see why",
-                "the launch stops after this block; show the values with `print_line!` to see \
-                 why",
+                "the launch stops after this block. To see why, `printf` the values before the \
+                 `assert`",
+                "the launch stops after this block. To see why, show the values with `print_line!`",
             ),
             Self::Trap => {
                 "the compiler also puts a trap where it proves that behaviour is undefined, as \
-                 with an unset pointer"
+                 with an uninitialised pointer"
             }
             Self::BarrierOutOfBranch => &format!(
                 "this works only because those threads then end. Move {barrier} out of the \
                  branch, so that every thread reaches it"
             ),
             Self::UnsignedBelowZero => {
-                "the index went below zero, and came round to the top of a `usize`: test before \
-                 you subtract"
+                "the index went below zero, and wrapped around to the top of a `usize`. Test \
+                 before you subtract"
             }
             Self::CheckedIndex => {
-                "check how the index is worked out, and that a spare thread cannot reach this \
-                 line"
+                "check how the index is computed, and that a thread with no element cannot reach \
+                 this line"
             }
             Self::OneDynamicArray { first, second } => &format!(
                 "a kernel has one such array, under any number of names. For two, declare one \
@@ -492,9 +492,10 @@ impl Help {
                  `%lld` or `%llu`"
             }
             Self::MissingFormatArgument => "give each `%` an argument of its type, in order",
-            Self::OtherFormat(formats) => {
-                &format!("use {formats}: a wrong size also spoils the arguments after it")
-            }
+            Self::OtherFormat(formats) => &format!(
+                "use {formats}. With a wrong size, the later arguments are also printed \
+                 wrongly"
+            ),
         };
         text.into()
     }

@@ -16,6 +16,8 @@ pub struct Kernel {
     pub shared_bytes: usize,
     /// Whether it is written in Rust.
     pub is_rust: bool,
+    /// How many of the axes x, y and z its code may read an index of. It is at least 1.
+    pub dimensions: usize,
     pub(crate) function: usize,
     pub(crate) max_threads: Option<u32>,
     pub(crate) uses_shared: Vec<usize>,
@@ -83,6 +85,13 @@ impl Kernel {
             }
         }
         lengths
+    }
+
+    /// Whether its code can write through the parameter at `index`, as far as the code shows.
+    pub fn may_write(&self, index: usize) -> bool {
+        let declared = self.parameters.get(index).and_then(|parameter| parameter.declared.as_ref());
+        let is_reached = self.stores.has(Lineage::UNKNOWN | Lineage::of_argument(index));
+        is_reached && !declared.is_some_and(|declared| declared.is_const)
     }
 
     pub(crate) fn thread_limit(&self) -> u32 {

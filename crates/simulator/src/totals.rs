@@ -20,6 +20,10 @@ pub struct Totals {
     pub strays: Threads,
     /// The runs of bytes that no thread wrote.
     pub not_written: Vec<Range<usize>>,
+    /// How large it would have to be for no access to pass its end.
+    pub bytes_needed: u64,
+    /// Whether any thread loaded from it.
+    pub is_read: bool,
     /// The first write or atomic that took place.
     pub first_write: Option<FirstWrite>,
 }
@@ -51,6 +55,16 @@ impl Threads {
         self.0.iter().map(|word| u64::from(word.count_ones())).sum()
     }
 
+    /// The lowest and the highest number in the set.
+    pub fn ends(&self) -> Option<[u32; 2]> {
+        let first = self.0.iter().position(|&word| word != 0)?;
+        let last = self.0.iter().rposition(|&word| word != 0)?;
+        Some([
+            64 * first as u32 + self.0[first].trailing_zeros(),
+            64 * last as u32 + self.0[last].ilog2(),
+        ])
+    }
+
     fn insert(&mut self, thread: u32) {
         let word = thread as usize / 64;
         if word >= self.0.len() {
@@ -73,9 +87,12 @@ impl Counter {
     }
 
     pub fn add(&mut self, access: &Access, line: Option<u32>) {
+        self.totals.is_read |= access.kind == AccessKind::Read;
         for lane in lanes::each(access.lanes) {
             let thread = access.first_thread + lane as u32;
             self.totals.threads.insert(thread);
+            let end = (access.offsets[lane] as i64).saturating_add(access.width as i64);
+            self.totals.bytes_needed = self.totals.bytes_needed.max(end.max(0) as u64);
             if access.valid >> lane & 1 == 0 {
                 self.totals.strays.insert(thread);
             } else if access.kind != AccessKind::Read {

@@ -1,5 +1,7 @@
 //! A record of which thread touched which element.
 
+use std::collections::BTreeMap;
+
 use first_kernel_profile::SECTOR_BYTES;
 
 use crate::checks::{self, AccessKind, Event, Observer, Region};
@@ -11,6 +13,9 @@ use crate::signature::Kernel;
 use crate::target::Target;
 use crate::totals::{Counter, Totals};
 
+/// How many threads away a warp may start, and still count as near.
+const NEAR: u32 = 64;
+
 /// A launch's accesses to its buffer arguments and to shared memory, in the order they ran.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
@@ -21,6 +26,8 @@ pub struct Trace {
     pub omitted: u64,
     /// Each buffer and shared array that was touched, summed over all accesses, kept or not.
     pub totals: Vec<(Target, Totals)>,
+    /// For the blocks around the kept accesses, the first thread's number and the barriers passed.
+    pub barriers: BTreeMap<u32, u32>,
 }
 
 impl Trace {
@@ -72,6 +79,7 @@ pub(crate) struct Tracer<'a> {
     kernel: &'a Kernel,
     /// The base address of each argument that is a buffer.
     buffers: &'a [Option<u64>],
+    first_thread: u32,
     barriers: u32,
 }
 
@@ -83,7 +91,7 @@ impl<'a> Tracer<'a> {
         buffers: &'a [Option<u64>],
     ) -> Self {
         let (trace, counters) = (Trace::default(), Vec::new());
-        Self { trace, counters, launch, program, kernel, buffers, barriers: 0 }
+        Self { trace, counters, launch, program, kernel, buffers, first_thread: 0, barriers: 0 }
     }
 
     pub fn finish(mut self, findings: &[Finding]) -> Trace {
@@ -126,10 +134,14 @@ impl<'a> Tracer<'a> {
         Some(self.counters.len() - 1)
     }
 
+    fn is_wanted(&self, thread: u32, reach: u32) -> bool {
+        let is_near = |centre: &u32| centre.abs_diff(thread) < reach;
+        self.launch.trace_near.is_none_or(|centres| centres.iter().any(is_near))
+    }
+
     fn keeps(&self, access: &checks::Access) -> bool {
-        let is_near = |thread: &u32| thread.abs_diff(access.first_thread) < 64;
-        let is_wanted = self.launch.trace_near.is_none_or(|threads| threads.iter().any(is_near));
-        is_wanted && self.trace.accesses.len() < self.launch.trace_limit
+        self.is_wanted(access.first_thread, NEAR)
+            && self.trace.accesses.len() < self.launch.trace_limit
     }
 }
 
@@ -168,8 +180,16 @@ impl Observer for Tracer<'_> {
 
     fn event(&mut self, event: Event) {
         match event {
-            Event::Block { .. } => self.barriers = 0,
-            Event::Barrier => self.barriers = self.barriers.saturating_add(1),
+            Event::Block { first_thread } => (self.first_thread, self.barriers) = (first_thread, 0),
+            Event::Barrier => {
+                self.barriers = self.barriers.saturating_add(1);
+                let reach = self.launch.block_threads() + NEAR;
+                if self.is_wanted(self.first_thread, reach)
+                    && self.trace.barriers.len() < self.launch.trace_limit
+                {
+                    self.trace.barriers.insert(self.first_thread, self.barriers);
+                }
+            }
             Event::WarpSync { .. } | Event::Fence { .. } => {}
         }
     }

@@ -4,7 +4,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
-use first_kernel_sim::{AccessKind, Finding, FindingKind, Launch, Outcome, Target};
+use first_kernel_sim::{AccessKind, Finding, FindingKind, Launch, Outcome, Site, Target};
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub struct Touch {
@@ -71,26 +71,37 @@ impl Touches {
         let size = element_bytes.max(1) as i64;
         let mut touches =
             Self { len: len as i64, cells: BTreeMap::new(), unwritten: Vec::new(), launch };
-        let racing_lines = racing_lines(outcome, target);
-        let mut contested = BTreeMap::<i64, (BTreeSet<u32>, bool)>::new();
+        let all = || outcome.findings.iter().chain(&outcome.warnings);
+        let races = Vec::from_iter(all().filter(|finding| is_race(finding)));
+        let racing_lines = lines_of(races.iter().copied(), target);
+        let is_unwritten_read = |finding: &&Finding| finding.kind == FindingKind::UnwrittenRead;
+        let reading_lines = lines_of(all().filter(is_unwritten_read), target);
+        let per_block: u32 = launch.block.iter().product();
+        let mut contested = BTreeMap::<_, (BTreeSet<u32>, bool)>::new();
         for access in outcome.trace.accesses.iter().filter(|access| access.target == *target) {
             for lane in &access.lanes {
                 let last = lane.offset.saturating_add(access.bytes as i64 - 1);
                 for element in lane.offset.div_euclid(size)..=last.div_euclid(size) {
                     let touch = touches.add(lane.thread, element, access.kind);
                     touch.is_stray |= !lane.is_valid;
+                    touch.reads_unwritten |=
+                        lane.is_unwritten && reading_lines.contains(&access.line);
                     if racing_lines.contains(&access.line) {
-                        let (threads, is_written) = contested.entry(element).or_default();
+                        // Each block has its own shared array, and a barrier orders the accesses to it.
+                        let step = matches!(target, Target::Shared(_))
+                            .then_some((lane.thread / per_block, access.barriers));
+                        let (threads, is_written) = contested.entry((element, step)).or_default();
                         threads.insert(lane.thread);
                         *is_written |= access.kind == AccessKind::Write;
                     }
                 }
             }
         }
-        for (element, (threads, is_written)) in contested {
-            if threads.len() > 1 && is_written {
-                for thread in threads {
-                    touches.cells.entry((thread, element)).or_default().is_raced = true;
+        let is_culprit = |thread| races.iter().any(|race| race.culprits.contains(thread));
+        for ((element, _), (threads, is_written)) in &contested {
+            if threads.len() > 1 && *is_written && threads.iter().any(is_culprit) {
+                for &thread in threads {
+                    touches.cells.entry((thread, *element)).or_default().is_raced = true;
                 }
             }
         }
@@ -154,13 +165,14 @@ impl Touches {
     }
 
     /// These threads, and at most `columns` elements: around the threads' faults, or else `element`,
-    /// or else the first that they touch.
+    /// or else from the first that they write or touch.
     pub fn window(&self, threads: Vec<u32>, columns: i64, element: Option<i64>) -> Window {
         let mut touched = Vec::new();
-        let mut fault = None;
+        let (mut fault, mut written) = (None, Vec::new());
         for &thread in &threads {
             for (&(_, element), touch) in self.cells.range((thread, i64::MIN)..(thread, i64::MAX)) {
                 touched.push(element);
+                written.extend(touch.writes.then_some(element));
                 if touch.is_fault() {
                     fault.get_or_insert(element);
                 }
@@ -172,10 +184,22 @@ impl Touches {
         // A far overrun has long numbers above its columns.
         let label_width = fault.unwrap_or(0).to_string().len() as i64 + 1;
         let columns = if label_width > 7 { columns.min(80 / label_width) } else { columns };
-        let left = fault.or(element).map_or(first_touched, |centre| centre - columns / 2);
+        let hidden_write =
+            written.into_iter().min().filter(|first| first - first_touched >= columns);
+        let centre = fault.or(element).or(hidden_write);
+        let left = centre.map_or(first_touched, |centre| centre - columns / 2);
         let left = left.min(high - columns).max(low);
         let is_whole = threads.len() as u32 == self.threads() && high - low <= columns;
         Window { threads, elements: (left..high.min(left + columns)).collect(), is_whole }
+    }
+
+    /// The same window, moved to start at `element`, or as near as the buffer allows.
+    pub fn moved(&self, mut window: Window, element: i64) -> Window {
+        let count = window.elements.len() as i64;
+        let (first, end) = window.elements.first().map_or((0, 0), |first| (*first, first + count));
+        let left = element.min(self.len.max(end) - count).max(first.min(0));
+        window.elements = (left..left + count).collect();
+        window
     }
 
     /// A thread's block and its index there, with as many coordinates as the launch uses.
@@ -249,19 +273,17 @@ fn is_race(finding: &Finding) -> bool {
     matches!(finding.kind, FindingKind::Race | FindingKind::BenignRace)
 }
 
-/// The lines that race on a buffer. In shared memory, barriers order most of what those lines do,
-/// so there only the two accesses that a finding names are marked.
-fn racing_lines(outcome: &Outcome, target: &Target) -> BTreeSet<Option<u32>> {
-    let mut lines = BTreeSet::new();
-    for finding in
-        outcome.findings.iter().chain(&outcome.warnings).filter(|finding| is_race(finding))
-    {
-        for site in &finding.sites {
-            let aim = site.access.as_ref().and_then(|access| access.target.as_ref());
-            if matches!(target, Target::Argument(_)) && aim == Some(target) {
-                lines.insert(site.line);
-            }
-        }
-    }
-    lines
+/// The lines at which the findings' accesses reach the buffer.
+fn lines_of<'a>(
+    findings: impl Iterator<Item = &'a Finding>,
+    target: &Target,
+) -> BTreeSet<Option<u32>> {
+    let is_aimed_here = |site: &&Site| {
+        site.access.as_ref().is_some_and(|access| access.target.as_ref() == Some(target))
+    };
+    findings
+        .flat_map(|finding| &finding.sites)
+        .filter(is_aimed_here)
+        .map(|site| site.line)
+        .collect()
 }

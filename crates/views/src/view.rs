@@ -69,7 +69,11 @@ impl View {
 
     #[doc(hidden)]
     pub fn paragraph(&mut self, text: &str) {
-        self.add(&format!("<p>{}</p>", escape_html(text)), text);
+        let parts = text.split('`').map(escape_html).enumerate();
+        let html = parts.map(
+            |(index, part)| if index % 2 == 1 { format!("<code>{part}</code>") } else { part },
+        );
+        self.add(&format!("<p>{}</p>", String::from_iter(html)), text);
     }
 
     #[doc(hidden)]
@@ -142,11 +146,12 @@ mod tests {
         let (mut view, hostile) = (View::default(), "\"><script>");
         view.heading(hostile);
         view.mistake(hostile);
+        view.paragraph(&format!("`{hostile}`"));
         view.table(&[vec![hostile.into()]]);
         view.drawing(&crate::plot::bars(hostile, "ms", &[(hostile, 1.0)]), hostile, hostile);
         assert!(
             !view.html.contains("<script")
-                && view.html.matches("&quot;&gt;&lt;script&gt;").count() == 4,
+                && view.html.matches("&quot;&gt;&lt;script&gt;").count() == 5,
             "{}",
             view.html
         );

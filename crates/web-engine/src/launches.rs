@@ -12,7 +12,7 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use crate::compile::{Compiler, Interruption};
-use crate::pictures::{self, Size};
+use crate::pictures::{self, Frame};
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -44,15 +44,18 @@ pub fn run(
     file: &str,
     source: &str,
     mut compiler: Compiler,
-    size: Option<Size>,
+    frame: Option<Frame>,
 ) -> Result<RunResult, Interruption> {
     let settings = Settings {
         kernels: Vec::new(),
         // With the whole budget, a reader would wait a quarter of a minute to hear of an endless loop.
         budget: DEFAULT_BUDGET / 6,
-        larger_budget: "download the file: `first-kernel run` has a larger budget".into(),
+        larger_budget:
+            "press Download, and give the file to `first-kernel run`, which has a larger budget"
+                .into(),
         wants_profile: true,
-        grid_size: Some(size.map(Into::into).unwrap_or_default()),
+        frame: frame.unwrap_or_default().into(),
+        wants_grids: true,
     };
     let request = Request::new(file, source);
     let report = first_kernel_runner::run(

@@ -16,7 +16,7 @@ use serde_json::Value;
 
 use compile::{ClangOutput, Compiler, Interruption, Shipped};
 use launches::RunResult;
-use pictures::Size;
+use pictures::Frame;
 
 #[derive(Deserialize)]
 struct Request {
@@ -30,7 +30,7 @@ struct Request {
 #[derive(Deserialize)]
 #[serde(tag = "type", rename_all = "kebab-case")]
 enum Task {
-    Run { file: String, picture: Option<Size> },
+    Run { file: String, picture: Option<Frame> },
     Judge { exercise: String },
 }
 

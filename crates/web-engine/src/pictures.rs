@@ -12,23 +12,33 @@ use first_kernel_runner::picture::Grids;
 
 const LONGEST_SIDE: u32 = 256;
 
-#[derive(Clone, Copy, Deserialize)]
-pub struct Size {
-    threads: u32,
-    elements: u32,
+/// A `Frame`.
+#[derive(Clone, Copy, Default, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Frame {
+    threads: Option<u32>,
+    elements: Option<u32>,
+    first_thread: Option<u32>,
+    first_element: Option<i64>,
 }
 
-impl From<Size> for views::Size {
-    fn from(Size { threads, elements }: Size) -> Self {
+impl From<Frame> for views::Frame {
+    fn from(Frame { threads, elements, first_thread, first_element }: Frame) -> Self {
+        let (usual, side) = (Self::default(), |length: u32| length.clamp(2, LONGEST_SIDE));
         Self {
-            threads: threads.clamp(2, LONGEST_SIDE),
-            elements: elements.clamp(2, LONGEST_SIDE).into(),
+            threads: threads.map_or(usual.threads, side),
+            elements: elements.map_or(usual.elements, |length| side(length).into()),
+            first_thread,
+            first_element,
         }
     }
 }
 
 /// A `Picture`.
-pub fn describe(Grids { grids, steps, map, remarks }: &Grids, block: [u32; 3]) -> Value {
+pub fn describe(
+    Grids { grids, steps, step_count, map, remarks }: &Grids,
+    block: [u32; 3],
+) -> Value {
     let mut described = Vec::new();
     for (place, grid) in grids.iter().enumerate() {
         let by_step = steps.iter().map(|step| marks(grid, &step.cells[place]));
@@ -45,7 +55,7 @@ pub fn describe(Grids { grids, steps, map, remarks }: &Grids, block: [u32; 3]) -
         })
     });
     let lines: Vec<Value> = steps.iter().map(|step| json!({ "lines": step.lines })).collect();
-    json!({ "grids": described, "steps": lines, "map": map, "remarks": remarks })
+    json!({ "grids": described, "steps": lines, "stepCount": step_count, "map": map, "remarks": remarks })
 }
 
 fn describe_grid(grid: &Grid, steps: Vec<Vec<String>>) -> Value {

@@ -145,5 +145,5 @@ fn verdict(status: Status, log: &[u8], has_ended: bool) -> Verdict {
         Some(Ending::Failed(reason, error)) => after_the_log(reason, &error),
         None => after_the_log(Reason::Fault, "`run` crashed"),
     };
-    Err(Failure { case: Some(status.case), ..failure })
+    Err(Box::new(Failure { case: Some(status.case), ..failure }))
 }

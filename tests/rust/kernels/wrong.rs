@@ -46,7 +46,7 @@ fn plain_sum(x: &[u32], total: *mut [u32]) {
 #[kernel]
 fn unwritten(mut out: Output<f32>) {
     shared!(s: [f32; 64]);
-    // finds: read of unwritten memory
+    // finds: read of uninitialised memory
     let v = unsafe { (*s)[thread_idx().x] };
     *out.mine().unwrap() = v;
 }
@@ -193,7 +193,7 @@ fn adds_to_nothing(x: &[f32], mut out: Output<f32>) {
     shared!(s: [f32; 64]);
     let t = thread_idx().x;
     unsafe {
-        // finds: read of unwritten memory | Give the element a value first
+        // finds: read of uninitialised memory | Give the element a value first
         (*s)[t] += x[t];
         sync_threads();
         *out.mine().unwrap() = (*s)[63 - t];

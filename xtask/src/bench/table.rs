@@ -30,7 +30,7 @@ pub fn of(
 ) -> Table {
     let mut table = Table::default();
     table.say(&format!("Device: {card}"));
-    table.say("Times are medians of warm runs; the middle half of the runs is in brackets.");
+    table.say("Times are medians of warm runs. The middle half of the runs is in brackets.");
     for (title, elements, entries) in sections() {
         let section = format!("{title}, {}", counted(elements, "element"));
         table.head(&section);

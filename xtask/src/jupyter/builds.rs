@@ -27,6 +27,8 @@ pub struct Held {
 pub fn run_kernel(builds: &Builds, evcxr: &Path, connection_file: &Path) -> Result<()> {
     let mut kernel = Command::new(evcxr);
     kernel.arg("--control_file").arg(connection_file);
+    // evcxr turns backtraces on. An error such as `verify`'s is not helped by one.
+    kernel.env("RUST_LIB_BACKTRACE", "0");
     if std::env::var_os(VARIABLE).is_some() {
         return command::run(&mut kernel);
     }

@@ -170,7 +170,7 @@ impl Absence {
     pub fn fix(&self) -> &'static str {
         match self {
             Self::NoDriver if cfg!(target_os = "macos") => {
-                "CUDA does not run on a Mac, so the simulator is the way to go"
+                "CUDA does not run on a Mac, so use the simulator"
             }
             Self::NoDriver if is_wsl() => {
                 "install NVIDIA's driver in Windows, not in WSL, then run `wsl --shutdown`. If `nvidia-smi` works here: \

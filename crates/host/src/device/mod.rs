@@ -68,7 +68,7 @@ pub fn open() -> Result<Arc<CudaContext>, Error> {
             "this process already uses the simulator, so it cannot open a GPU".into(),
         )),
         (false, false, _) | (false, _, Preference::Simulator) => Err(Error::Device(
-            "cudarc is already using NVIDIA's driver, so the simulator cannot stand in\n\
+            "cudarc is already using NVIDIA's driver, so the simulator cannot replace it\n\
              help: call `first_kernel::open()` before anything else in cudarc"
                 .into(),
         )),

@@ -67,7 +67,8 @@ impl Tolerance {
     fn help<T: Number>(self, got: T, wanted: T) -> String {
         let (got, wanted): (f64, f64) = (got.into(), wanted.into());
         if wanted.is_nan() {
-            return "the CPU function left it unset or made a NaN, which matches nothing".into();
+            return "the CPU function left it unwritten or made a NaN, which matches nothing"
+                .into();
         }
         if got.is_nan() || got == T::UNSET.into() {
             return "the output held that value beforehand, so it may never have been written"

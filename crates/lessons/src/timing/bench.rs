@@ -36,7 +36,8 @@ impl Bench {
         println!("Device: {}", ctx.name()?);
         if !is_simulated {
             println!(
-                "Times are medians of {repeats} warm runs; the middle half of the runs is in brackets."
+                "Times are medians of {repeats} warm runs. The middle half of the runs is in \
+                 brackets."
             );
             if cfg!(debug_assertions) {
                 eprintln!(

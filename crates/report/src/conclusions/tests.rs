@@ -118,7 +118,7 @@ fn the_advice_follows_the_measurements() {
     type Change = fn(&mut Report);
     let cases: [(&str, Change, &str); 6] = [
         ("light arithmetic on the CPU", |r| r.sizes[1].all_cores = ms(9.0), "by the overlapped"),
-        ("about 64 operations", |r| r.arithmetic_f32[1].all_cores = ms(8.0), "it never did"),
+        ("about 64 multiply-adds", |r| r.arithmetic_f32[1].all_cores = ms(8.0), "it never did"),
         ("about 8 light steps", |r| r.reuse[1].round_trip = ms(999.0), "chains of light steps"),
         ("in pinned memory", |r| r.transfers.staged = Attempt::Took(ms(3.0)), "Stage large"),
         ("blocks of 256", |r| r.block_sizes[0].kernel = ms(0.1), "blocks of 32"),

@@ -1,5 +1,7 @@
 //! A place in a launch line.
 
+use super::Constants;
+
 const QUOTED_CHARACTERS: usize = 16;
 
 /// Copy it to look ahead.
@@ -7,11 +9,12 @@ const QUOTED_CHARACTERS: usize = 16;
 pub struct Cursor<'a> {
     /// Never starts with a space.
     rest: &'a str,
+    pub constants: &'a Constants,
 }
 
 impl<'a> Cursor<'a> {
-    pub fn new(text: &'a str) -> Self {
-        Self { rest: text.trim_start() }
+    pub fn new(text: &'a str, constants: &'a Constants) -> Self {
+        Self { rest: text.trim_start(), constants }
     }
 
     pub fn rest(&self) -> &'a str {

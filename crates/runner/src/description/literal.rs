@@ -87,12 +87,15 @@ fn operand(cursor: &mut Cursor, depth: usize) -> Result<Literal, String> {
     }
     if cursor.skip("sizeof") {
         cursor.expect("(")?;
-        return size_of_type(cursor.until(")")?);
+        let name = cursor.until(")")?;
+        let built_in = Layout::built_in(name).map(|layout| Literal::Whole(layout.bytes as i128));
+        let size = built_in.or(cursor.constants.get(&format!("sizeof({name})")).copied());
+        return size.ok_or(format!("the size of `{name}` is not known"));
     }
     let not_a_number = cursor.expected("a number");
     if let Some(word) = cursor.word() {
-        let unknown = format!("{not_a_number}; the file's constants are not known here");
-        return Literal::named(word).ok_or(unknown);
+        let unknown = format!("{not_a_number}. A constant must be defined outside any function");
+        return Literal::named(word).or(cursor.constants.get(word).copied()).ok_or(unknown);
     }
     match literal_length(cursor.rest()) {
         0 => Err(not_a_number),
@@ -126,13 +129,6 @@ fn apply(left: Literal, operator: &str, right: Literal) -> Result<Literal, Strin
     }
 }
 
-fn size_of_type(name: &str) -> Result<Literal, String> {
-    if let Some(layout) = Layout::built_in(name) {
-        return Ok(Literal::Whole(layout.bytes as i128));
-    }
-    Err(format!("`sizeof` knows only built-in types here, so write the size of `{name}` in bytes"))
-}
-
 fn literal_length(text: &str) -> usize {
     let is_hexadecimal = text.starts_with("0x");
     for (at, c) in text.char_indices() {
@@ -159,7 +155,7 @@ fn literal(written: &str) -> Result<Literal, String> {
         // Without this, `zeros(1,003)` would be an image of 1 by 3.
         if digits.len() > 1 && digits.starts_with('0') {
             return Err(format!(
-                "`{written}` starts with a 0; if a comma groups digits, write 1_000 for 1,000"
+                "`{written}` starts with a 0. If a comma groups digits, write 1_000 for 1,000"
             ));
         }
         return Ok(Literal::Whole(whole));

@@ -4,7 +4,12 @@ mod cursor;
 mod literal;
 mod parser;
 
+use std::collections::HashMap;
+
 pub use literal::Literal;
+
+/// The values of the file's constants that the lines use. A key is a name, or is like `sizeof(Point)`.
+pub type Constants = HashMap<String, Literal>;
 
 /// A comment that describes a launch.
 #[derive(Clone)]
@@ -110,8 +115,14 @@ impl Line {
     }
 
     /// The error says what is wrong, in a sentence.
-    pub fn parse(&self) -> Result<Description, String> {
-        parser::launch(&self.text)
+    pub fn parse(&self, constants: &Constants) -> Result<Description, String> {
+        parser::launch(&self.text, constants)
+    }
+
+    /// The template's instance that it names, if it names one.
+    pub fn instance(&self) -> Option<String> {
+        let (name, _) = parser::kernel_name(&self.text).ok()?;
+        name.contains('<').then_some(name)
     }
 
     /// The kernel that the line seems to be about, even if the rest of it cannot be read.
@@ -126,7 +137,8 @@ mod tests {
     use super::*;
 
     fn parse(text: &str) -> Result<Description, String> {
-        Line { number: 1, text: text.into() }.parse()
+        Line { number: 1, text: text.into() }
+            .parse(&Constants::from([("N".into(), Literal::Whole(1000))]))
     }
 
     #[test]
@@ -144,6 +156,7 @@ mod tests {
         assert_eq!((plain.grid, plain.block, plain.shared_bytes), ([4, 3, 1], [256, 1, 1], 1024));
         for text in [
             "k <<< dim3(4, 3), dim3(256), 256 * sizeof(float) >>> (zeros(1e3), 2.0f);",
+            "k<<<(N / 250, 3), 256, N + 24>>>(zeros(N), 2.0)",
             "k<<<{4, 3, 1}, 0x100, 1 << 10, 0>>>(zeros(1_000), 2.f,)",
             "k<<<((1003 + 255) / 256, 3u), (250 + 3) + 3, 1'024>>>(zeros(10 * 100), 2.0f32)",
         ] {

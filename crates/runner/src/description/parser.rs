@@ -4,14 +4,13 @@ use first_kernel_views::commas;
 
 use super::cursor::Cursor;
 use super::literal::{Literal, expression};
-use super::{Argument, Contents, Description, Recipe, Size};
+use super::{Argument, Constants, Contents, Description, Recipe, Size};
 
 const MAKERS: [&str; 4] = ["random", "counting", "zeros", "output"];
 
-pub fn launch(text: &str) -> Result<Description, String> {
-    let (kernel, rest) = text.split_once("<<<").ok_or("it has no `<<<` after the kernel's name")?;
-    let kernel = kernel_name(kernel.trim())?;
-    let cursor = &mut Cursor::new(rest);
+pub fn launch(text: &str, constants: &Constants) -> Result<Description, String> {
+    let (kernel, rest) = kernel_name(text)?;
+    let cursor = &mut Cursor::new(rest, constants);
     let grid = dimensions(cursor)?;
     cursor.expect(",")?;
     let block = dimensions(cursor)?;
@@ -35,12 +34,15 @@ pub fn launch(text: &str) -> Result<Description, String> {
     Ok(Description { kernel, grid, block, shared_bytes, arguments })
 }
 
-fn kernel_name(text: &str) -> Result<String, String> {
+/// The kernel's name, and what follows its `<<<`.
+pub fn kernel_name(line: &str) -> Result<(String, &str), String> {
+    let (text, rest) = line.split_once("<<<").ok_or("it has no `<<<` after the kernel's name")?;
+    let text = text.trim();
     let is_allowed = |c: char| c.is_alphanumeric() || "_:<>(), +-*/".contains(c);
     if text.is_empty() || !text.chars().all(is_allowed) {
         return Err("expected a kernel's name before `<<<`".into());
     }
-    Ok(text.into())
+    Ok((text.into(), rest))
 }
 
 fn dimensions(cursor: &mut Cursor) -> Result<[u32; 3], String> {
@@ -97,7 +99,9 @@ fn unnamed_argument(cursor: &mut Cursor) -> Result<Argument, String> {
         return Ok(Argument::New(list(cursor)?));
     }
     let mut ahead = *cursor;
-    let is_no_number = |word: &&str| *word != "sizeof" && Literal::named(word).is_none();
+    let is_no_number = |word: &&str| {
+        *word != "sizeof" && Literal::named(word).is_none() && !cursor.constants.contains_key(*word)
+    };
     let Some(word) = ahead.word().filter(is_no_number) else {
         return Ok(Argument::Literal(expression(cursor)?));
     };
@@ -115,7 +119,7 @@ fn unnamed_argument(cursor: &mut Cursor) -> Result<Argument, String> {
 fn made_buffer(maker: &str, cursor: &mut Cursor) -> Result<Recipe, String> {
     if !MAKERS.contains(&maker) {
         return Err(format!(
-            "there is no buffer called `{maker}(…)`; there are `random(n)`, `counting(n)`, \
+            "there is no buffer called `{maker}(…)`. There are `random(n)`, `counting(n)`, \
              `zeros(n)`, `output(n)`, `[1, 2, 3]` and `[value; n]`"
         ));
     }
@@ -131,7 +135,9 @@ fn made_buffer(maker: &str, cursor: &mut Cursor) -> Result<Recipe, String> {
         } else if let Size::Elements(width) = size {
             size = Size::Image { width, height: length(number)? };
         } else {
-            return Err("a buffer has a length, or a width and a height; multiply any more".into());
+            return Err("a buffer has a length, or a width and a height. Multiply any further \
+             sizes into those"
+                .into());
         }
     }
     cursor.expect(")")?;

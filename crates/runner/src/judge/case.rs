@@ -111,6 +111,9 @@ impl Array {
 }
 
 impl Argument {
+    /// What an output starts as: NaN as a float, and far from any answer as an int.
+    pub const POISON: [u8; 4] = 0x7fc0_dead_u32.to_le_bytes();
+
     /// What the buffer must hold after the launch.
     pub fn expected(&self) -> Option<&Array> {
         match self {
@@ -125,9 +128,8 @@ impl Argument {
             Self::Wide(value) => value.to_le_bytes().into(),
             Self::Float(value) => value.to_le_bytes().into(),
             Self::Input(array) | Self::InOut(array, _) => array.bytes(),
-            // NaN as a float, and far from any answer as an int.
             Self::Output(array) => {
-                0x7fc0_dead_u32.to_le_bytes().repeat(array.size_in_bytes() / Array::ELEMENT_BYTES)
+                Self::POISON.repeat(array.size_in_bytes() / Array::ELEMENT_BYTES)
             }
         }
     }

@@ -63,7 +63,7 @@ impl Limit {
             Self::ActiveLanes(fewest) => (total.mean_active_lanes() < fewest).then(|| Excess {
                 reason: Reason::Waste,
                 what: format!(
-                    "on average only {:.1} of a warp's 32 lanes are at work, and it needs {fewest}",
+                    "on average only {:.1} of a warp's 32 lanes are active, and {fewest} are needed",
                     total.mean_active_lanes()
                 ),
                 line: worst_line(|counts| counts.idle_lanes),

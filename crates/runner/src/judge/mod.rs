@@ -2,6 +2,7 @@
 
 mod case;
 mod catalogue;
+mod evidence;
 pub mod exercises;
 mod limits;
 mod run;

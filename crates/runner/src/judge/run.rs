@@ -5,6 +5,7 @@ use first_kernel_views::counted;
 use first_kernel_views::touches::Touches;
 
 use super::case::{Argument, Array, Case, Task};
+use super::evidence;
 use crate::judge::verdict::{Failure, Reason, Verdict};
 
 /// Enough for one thread to do a whole case alone, and spent in well under a second.
@@ -32,7 +33,7 @@ impl<'a> Run<'a> {
         case: &'a Case,
         module: &Module,
         source: (&'a str, &'a str),
-    ) -> Result<Self, Failure> {
+    ) -> Result<Self, Box<Failure>> {
         let mut buffers: Vec<_> = case.arguments.iter().map(Argument::initial_bytes).collect();
         let mut launch = case.launch;
         launch.budget =
@@ -47,9 +48,10 @@ impl<'a> Run<'a> {
             });
         match module.run(task.kernel, &launch, &mut arguments.collect::<Vec<_>>()) {
             Ok(outcome) => Ok(Self { task, case, source, outcome, buffers }),
-            Err(error) => {
-                Err(Failure { case: Some(case.describe()), ..Failure::new(Reason::Fault, error) })
-            }
+            Err(error) => Err(Box::new(Failure {
+                case: Some(case.describe()),
+                ..Failure::new(Reason::Fault, error)
+            })),
         }
     }
 
@@ -74,8 +76,9 @@ impl<'a> Run<'a> {
     }
 
     pub fn blame(&self, failure: Option<Failure>) -> Verdict {
-        failure
-            .map_or(Ok(()), |failure| Err(Failure { case: Some(self.case.describe()), ..failure }))
+        let Some(failure) = failure else { return Ok(()) };
+        let printed = evidence::first_lines(&self.outcome.printed);
+        Err(Box::new(Failure { case: Some(self.case.describe()), printed, ..failure }))
     }
 
     fn finding(&self, buffers: Vec<usize>) -> Option<Failure> {
@@ -134,7 +137,8 @@ impl<'a> Run<'a> {
             0 => String::new(),
             others => format!("the same goes for {}", counted(others, "other element")),
         };
-        Some(self.failure(reason, &title, line, &note, index))
+        let values = Some(evidence::values(self.task, self.case, index, bytes, element));
+        Some(Failure { values, ..self.failure(reason, &title, line, &note, index) })
     }
 
     /// Threads that store the same value spoil no result, but they have not shared out the work.
@@ -169,7 +173,7 @@ impl<'a> Run<'a> {
             "the answer is right, but {repeated} of the {len} elements of `{}` are written by more than one thread",
             self.task.parameter_name(index)
         );
-        let note = "the threads repeat each other's work; give each element to one of them";
+        let note = "the threads repeat each other's work. Give each element to one of them";
         Some(self.failure(Reason::Race, &title, line, note, index))
     }
 
@@ -194,7 +198,7 @@ impl<'a> Run<'a> {
             let first = access.lanes.iter().take(4);
             let first = first.map(|lane| (lane.offset / Array::ELEMENT_BYTES as i64).to_string());
             let note = format!(
-                "its threads take elements {} and so on; side by side, they would need only {}",
+                "its threads take elements {} and so on. Contiguous elements would need only {}",
                 first.collect::<Vec<_>>().join(", "),
                 counted(needed(access), "sector")
             );

@@ -5,7 +5,7 @@ use std::fmt;
 use first_kernel_sim::FindingKind;
 use serde::{Deserialize, Serialize};
 
-pub type Verdict = Result<(), Failure>;
+pub type Verdict = Result<(), Box<Failure>>;
 
 pub struct Judgement {
     pub verdict: Verdict,
@@ -16,7 +16,7 @@ pub struct Judgement {
 impl Judgement {
     /// For an answer that never ran.
     pub fn failed(reason: Reason, message: impl ToString) -> Self {
-        Self { verdict: Err(Failure::new(reason, message)), warnings: Vec::new() }
+        Self { verdict: Err(Box::new(Failure::new(reason, message))), warnings: Vec::new() }
     }
 
     pub fn is_solved(&self) -> bool {
@@ -29,6 +29,7 @@ impl Judgement {
 #[serde(rename_all = "kebab-case")]
 pub enum Reason {
     Unreadable,
+    NotAttempted,
     DoesNotCompile,
     Signature,
     OutOfBounds,
@@ -54,11 +55,32 @@ pub struct Failure {
     pub case: Option<String>,
     pub line: Option<u32>,
     pub picture: Option<String>,
+    /// The case's arguments around the first wrong element, and what it should have been.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub values: Option<String>,
+    /// What the kernel printed in that case.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub printed: String,
 }
 
 impl Failure {
     pub fn new(reason: Reason, message: impl ToString) -> Self {
-        Self { reason, message: message.to_string(), case: None, line: None, picture: None }
+        Self {
+            reason,
+            message: message.to_string(),
+            case: None,
+            line: None,
+            picture: None,
+            values: None,
+            printed: String::new(),
+        }
+    }
+}
+
+impl Reason {
+    /// The answer's values are right.
+    fn is_about_cost(self) -> bool {
+        matches!(self, Self::AccessPattern | Self::Waste)
     }
 }
 
@@ -78,12 +100,13 @@ impl From<FindingKind> for Reason {
 
 impl fmt::Display for Failure {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let case = self.case.as_ref().map(|case| format!("The smallest case that fails: {case}"));
-        let parts: Vec<&str> =
-            [case.as_deref(), Some(self.message.trim_end()), self.picture.as_deref()]
-                .into_iter()
-                .flatten()
-                .collect();
+        let verb = if self.reason.is_about_cost() { "shows it" } else { "fails" };
+        let case = self.case.as_ref().map(|case| format!("The smallest case that {verb}: {case}"));
+        let printed = Some(self.printed.trim_end()).filter(|text| !text.is_empty());
+        let printed = printed.map(|text| format!("The kernel printed:\n{text}"));
+        let message = Some(self.message.trim_end().to_owned());
+        let parts = [case, message, self.values.clone(), printed, self.picture.clone()];
+        let parts = Vec::from_iter(parts.into_iter().flatten());
         f.write_str(&parts.join("\n\n"))
     }
 }

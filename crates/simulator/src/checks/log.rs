@@ -5,10 +5,13 @@ use std::collections::BTreeMap;
 use super::{AccessKind, Cause, Origin, Region, Use};
 use crate::help::Help;
 use crate::lanes;
+use crate::launch::Launch;
 use crate::program::{Pc, Rule};
 
 /// A kernel that is wrong in more ways than this gains nothing from a longer list.
 const MAX_ENTRIES: usize = 1024;
+/// No picture shows more.
+const MAX_WARPS: usize = 1 << 13;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Problem {
@@ -122,6 +125,8 @@ pub struct Entry {
     /// For a `printf` format, whose fault only the machine can tell.
     pub help: Option<Help>,
     pub threads: u64,
+    /// For each warp's first thread, the lanes that had it. Only a picture needs these.
+    warps: BTreeMap<u32, u32>,
     /// The threads already counted, in the one block where more can still come.
     counted: (u32, [u32; 32]),
 }
@@ -131,13 +136,10 @@ impl Entry {
         Self { problem, ..self }
     }
 
-    /// The threads that had this problem, in the last block where any did.
-    pub fn latest_threads(&self, block_threads: u32) -> impl Iterator<Item = u32> {
-        let (block, warps) = self.counted;
-        (0..).zip(warps).flat_map(move |(warp, mask)| {
-            let first = block * block_threads + warp * 32;
-            lanes::each(mask).map(move |lane| first + lane as u32)
-        })
+    /// The threads that had this problem, as far as they were kept.
+    pub fn culprits(&self) -> impl Iterator<Item = u32> {
+        let threads_of = |(&first, &mask)| lanes::each(mask).map(move |lane| first + lane as u32);
+        self.warps.iter().flat_map(threads_of)
     }
 }
 
@@ -149,17 +151,19 @@ pub struct Log {
     index: BTreeMap<Key, usize>,
     latest: Option<(Key, usize)>,
     block_threads: u32,
+    keeps_threads: bool,
     has_aborted: bool,
 }
 
 impl Log {
-    pub fn new(block_threads: u32) -> Self {
+    pub fn new(launch: &Launch) -> Self {
         Self {
             entries: Vec::new(),
             halt: None,
             index: BTreeMap::new(),
             latest: None,
-            block_threads,
+            block_threads: launch.block_threads(),
+            keeps_threads: launch.trace_limit > 0,
             has_aborted: false,
         }
     }
@@ -195,6 +199,7 @@ impl Log {
                     message: String::new(),
                     help: None,
                     threads: 0,
+                    warps: BTreeMap::new(),
                     counted: (0, [0; 32]),
                 });
                 self.entries.len() - 1
@@ -210,6 +215,9 @@ impl Log {
         }
         let counted = &mut entry.counted.1[warp as usize];
         entry.threads += u64::from((lanes & !*counted).count_ones());
+        if self.keeps_threads && lanes & !*counted != 0 && entry.warps.len() < MAX_WARPS {
+            *entry.warps.entry(first_in_warp).or_default() |= lanes;
+        }
         *counted |= lanes;
         Some(entry)
     }

@@ -145,7 +145,7 @@ impl<'a> Checks<'a> {
     pub fn new(job: &Job, memory: &Memory, extra: Option<&'a mut dyn Observer>) -> Self {
         let names = &job.instance.program.functions[job.kernel.function].dynamic_names;
         Self {
-            log: Log::new(job.launch.block_threads()),
+            log: Log::new(&job.launch),
             races: race::Races::new(job, memory),
             views: job.views(memory),
             aliases: (names.len() > 1).then(Default::default),

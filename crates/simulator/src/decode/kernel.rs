@@ -46,7 +46,9 @@ pub fn describe(
         }
     });
     let functions = || reachable.iter().map(|&function| &program.functions[function]);
+    let axes = functions().flat_map(|one| &one.lineage).fold(1, |all, one| all | one.axes());
     Ok(Kernel {
+        dimensions: axes.ilog2() as usize + 1,
         name: kernel.name.into(),
         parameters: parameters.collect(),
         shared_bytes,

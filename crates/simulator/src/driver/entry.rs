@@ -54,7 +54,7 @@ fn guarded(needs: Needs, call: &mut dyn FnMut(&mut Device) -> Status) -> Status 
     });
     // A panic must not unwind into the caller through C.
     let status = catch_unwind(checked_call).unwrap_or_else(|_| {
-        let reason = "the simulator has failed; this is not your kernel's fault";
+        let reason = "the simulator has failed. This is not your kernel's fault";
         let code = refuse(Code::UNKNOWN, reason);
         device.fault = Some(Fault::new(code, std::thread::current()));
         Err(code)

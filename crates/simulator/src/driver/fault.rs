@@ -28,8 +28,8 @@ impl Fault {
         if own != culprit && ![own, culprit].contains(&"main") && !is_told {
             self.told.push(current.id());
             tell(format_args!(
-                "note: `{own}` fails because of a mistake in `{culprit}`. As on a GPU, a fault spoils the device \
-                 for the whole process, so mend that one first."
+                "note: `{own}` fails because of a mistake in `{culprit}`. As on a GPU, a fault \
+                 makes the device unusable for the whole process. Fix that mistake first."
             ));
         }
     }
@@ -42,11 +42,11 @@ impl Device {
 
     /// Runs what is still queued, so that no finding is lost.
     pub(super) fn finish_unwatched(&mut self) {
-        if self.fault.is_none() {
-            let _ = self.finish_all();
-            if let Some(fault) = &mut self.fault {
-                fault.is_unreported = true;
-            }
+        if self.fault.is_none()
+            && let Err(code) = self.finish_all()
+        {
+            self.fault.get_or_insert_with(|| Fault::new(code, thread::current())).is_unreported =
+                true;
         }
     }
 }

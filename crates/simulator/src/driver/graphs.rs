@@ -145,7 +145,7 @@ impl Device {
         if !self.break_captures(only) {
             return Ok(());
         }
-        let reason = "there is nothing to wait for during a capture, which only notes the work down\n\
+        let reason = "there is nothing to wait for during a capture, which only records the work\n\
             help: wait after `end_capture` and the graph's launch";
         Err(refuse(Code::STREAM_CAPTURE_UNSUPPORTED, reason))
     }

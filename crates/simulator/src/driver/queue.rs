@@ -113,12 +113,17 @@ impl Device {
     }
 
     fn run_until(&mut self, goal: &Clock) -> Status {
+        let mut of_copies = Ok(());
         while self.fault.is_none()
             && let Some(item) = self.streams.next_for(goal)
         {
-            self.fault = self.perform(&item).err().map(|code| Fault::new(code, item.issuer));
+            match (self.perform(&item), &*item.work) {
+                // A GPU does not notice these mistakes, so every buffer stays usable.
+                (status @ Err(Code::LAUNCH_FAILED), Work::Transfer(_)) => of_copies = status,
+                (status, _) => self.fault = status.err().map(|code| Fault::new(code, item.issuer)),
+            }
         }
-        self.health()
+        self.health().and(of_copies)
     }
 
     pub fn launch_host_function(

@@ -152,9 +152,11 @@ fn check_downloaded(buffer: &Buffer, range: Range<usize>) -> Result<(), Box<Find
     let (plural, verb) = if count == 1 { ("", "was") } else { ("s", "were") };
     let title = format!("{unit}{plural} {} of {name} {verb} never written", list.join(", "));
     let help = if buffer.written.is_untouched() {
-        "nothing has written any of it: check that the kernel was launched, with this buffer as its output"
+        "nothing has written any of the buffer. Check that the kernel was launched, with this \
+         buffer as its output"
     } else if gaps().nth(1).is_none() && gaps().any(|gap| gap.end * size >= range.end) {
-        "start a thread for every element by rounding the number of blocks up; if the gaps are meant, use `alloc_zeros`"
+        "start a thread for every element by rounding the number of blocks up. If the gaps are \
+         meant, use `alloc_zeros`"
     } else {
         "check the index and its guard: which thread should have written these? If none should, fill the buffer before the launch"
     };

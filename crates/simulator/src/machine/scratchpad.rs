@@ -24,7 +24,7 @@ impl Scratchpad {
         Self { bytes: vec![0; len], ..Self::default() }
     }
 
-    /// A new block takes it over, with the last one's leftovers.
+    /// A new block takes it over, with the last one's values, which count as uninitialised.
     pub fn reset(&mut self) {
         self.written = Written::none(self.bytes.len());
         self.stains.0.clear();

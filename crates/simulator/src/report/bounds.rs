@@ -47,10 +47,11 @@ impl Reporter<'_> {
         if let Region::View(_) = touch.region {
             let note = match touch.kind {
                 AccessKind::Read => {
-                    "that is still inside the buffer behind the view, so a GPU reads what lies there"
+                    "the address is still inside the view's buffer, so a GPU reads the value there"
                 }
                 _ => {
-                    "that is still inside the buffer behind the view, so a GPU overwrites what lies there"
+                    "the address is still inside the view's buffer, so a GPU overwrites the \
+                     value there"
                 }
             };
             finding.notes.push(note.into());

@@ -1,5 +1,6 @@
 //! A finding as data.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 use serde::Serialize;
@@ -28,9 +29,9 @@ pub struct Finding {
     pub threads: u64,
     /// Accesses to other buffers that have the same cause.
     pub also: Vec<Access>,
-    /// The numbers of the threads that it ended, if it is a failed assertion or a trap.
+    /// The numbers of the threads that made it, if the launch has a trace.
     #[doc(hidden)]
-    pub stopped: Vec<u32>,
+    pub culprits: BTreeSet<u32>,
     pub(crate) is_over_budget: bool,
     pub(crate) notes: Vec<String>,
     pub(crate) help: String,
@@ -131,10 +132,15 @@ pub struct Access {
 }
 
 impl Finding {
+    /// Whether the launch spent its budget, and might end with a larger one.
+    pub fn is_over_budget(&self) -> bool {
+        self.is_over_budget
+    }
+
     /// If the budget ran out, tells the reader how to get a larger one, as in "set LIMIT=9".
     pub fn offer_larger_budget(&mut self, how: &str) {
         if self.is_over_budget {
-            self.help = format!("if it only needs longer, {how}; if not, {}", self.help);
+            self.help = format!("if the kernel only needs longer, {how}. If not, {}", self.help);
         }
     }
 
@@ -148,7 +154,7 @@ impl Finding {
             sites: Vec::new(),
             threads: 0,
             also: Vec::new(),
-            stopped: Vec::new(),
+            culprits: BTreeSet::new(),
             notes: Vec::new(),
             help: help.into(),
         }

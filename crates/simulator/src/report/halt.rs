@@ -91,7 +91,7 @@ impl Reporter<'_> {
             let threads = counted(finding.threads, "thread");
             finding.notes.push(match finding.is_undecided {
                 true => format!(
-                    "that is the simulator's budget for one block, and {threads} had not finished"
+                    "this is the simulator's budget for one block. It had {threads} still running"
                 ),
                 false => {
                     format!("the block repeats itself exactly, with {threads} still running")

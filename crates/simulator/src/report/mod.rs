@@ -88,12 +88,8 @@ impl Reporter<'_> {
         };
         finding.is_warning = entry.problem.is_warning();
         finding.threads = entry.threads;
-        // No block starts after one of these, so the last block's threads are all of them.
-        if matches!(entry.problem, Problem::Assert | Problem::Trap) {
-            let block_threads = self.job.launch.block_threads();
-            let threads = cause.iter().flat_map(|entry| entry.latest_threads(block_threads));
-            finding.stopped = threads.collect();
-        }
+        let alike = cause.iter().filter(|other| other.problem.is_warning() == finding.is_warning);
+        finding.culprits = alike.flat_map(|entry| entry.culprits()).collect();
         if !entry.problem.is_race() && entry.problem != Problem::Overwritten {
             self.add_other_buffers(&mut finding, cause);
         }

@@ -32,13 +32,13 @@ impl Reporter<'_> {
         let (kind, what, deed, help) = match origin.cause {
             Cause::Unwritten => (
                 FindingKind::UnwrittenRead,
-                "read of unwritten memory",
-                format!("{}, which nothing has written", self.action(touch)),
+                "read of uninitialised memory",
+                format!("{}, which is uninitialised", self.action(touch)),
                 self.unwritten_help(origin),
             ),
             Cause::Unset => (
                 FindingKind::UnsetValue,
-                "use of an unset variable",
+                "use of an uninitialised variable",
                 "uses a variable that has not been given a value".into(),
                 Help::SetTheVariable,
             ),

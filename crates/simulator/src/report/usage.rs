@@ -33,7 +33,7 @@ impl Reporter<'_> {
         self.finding(
             FindingKind::SkippedBarrier,
             "barrier inside a branch",
-            self.only_site(entry, "goes round this barrier, while others wait at it"),
+            self.only_site(entry, "skips this barrier, while others wait at it"),
             Help::BarrierOutOfBranch,
         )
     }

@@ -48,7 +48,7 @@ pub fn thread_map(
     Some(ThreadMap { title, corner: [map.columns.start, map.rows.start], text: map.text() })
 }
 
-/// With its title. A launch in one dimension has none.
+/// With its title. A launch in one dimension has none, and nor has one whose threads are all alike.
 fn lay_out<'a>(
     outcome: &'a Outcome,
     launch: &'a Launch,
@@ -58,8 +58,8 @@ fn lay_out<'a>(
     if height == 1 {
         return None;
     }
-    // With no mistake to show, the far corner has the threads that the guards turn away.
-    let centre = launch.thread(focus.map_or(width * height * depth - 1, |threads| threads[0]));
+    let centre =
+        focus.map_or_else(|| far_corner(outcome, launch), |threads| launch.thread(threads[0]));
     let [x, y, z] =
         [0, 1, 2].map(|axis| centre.block[axis] * launch.block[axis] + centre.thread[axis]);
     let columns = span(x, MOST_COLUMNS, width);
@@ -73,7 +73,18 @@ fn lay_out<'a>(
     if columns.len() < width as usize || rows.len() < height as usize {
         title += " (a part)";
     }
-    Some((Map { outcome, launch, focus, centre, columns, rows, cell }, title))
+    let map = Map { outcome, launch, focus, centre, columns, rows, cell };
+    let is_all_busy =
+        map.rows.clone().flat_map(|y| map.states(y)).all(|state| state == State::Busy);
+    (!is_all_busy).then_some((map, title))
+}
+
+/// The threads that fail the guards are there. The layer is the first in which any thread works.
+fn far_corner(outcome: &Outcome, launch: &Launch) -> Thread {
+    let busy = outcome.trace.totals.iter().filter_map(|(_, totals)| totals.threads.ends());
+    let first = launch.thread(busy.map(|[first, _]| first).min().unwrap_or(0));
+    let last = |[x, y, _]: [u32; 3], [.., z]: [u32; 3]| [x - 1, y - 1, z];
+    Thread { block: last(launch.grid, first.block), thread: last(launch.block, first.thread) }
 }
 
 pub fn add(view: &mut View, outcome: &Outcome, launch: &Launch, focus: Option<[u32; 2]>) {
@@ -101,9 +112,9 @@ impl Map<'_> {
         });
         let mut totals = self.outcome.trace.totals.iter().map(|(_, totals)| totals);
         let is_named = self.focus.is_some_and(|threads| threads.contains(&thread));
-        let is_stopped =
-            self.outcome.findings.iter().any(|finding| finding.stopped.contains(&thread));
-        if is_named || is_stopped || totals.clone().any(|totals| totals.strays.contains(thread)) {
+        let is_culprit =
+            self.outcome.findings.iter().any(|finding| finding.culprits.contains(&thread));
+        if is_named || is_culprit || totals.clone().any(|totals| totals.strays.contains(thread)) {
             State::Wrong
         } else if totals.any(|totals| totals.threads.contains(thread)) {
             State::Busy

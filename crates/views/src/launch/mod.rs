@@ -10,7 +10,7 @@ use crate::touches::{Touches, Window, around, elements_in};
 use crate::view::View;
 use first_kernel_words::{commas, counted, listed};
 pub use map::{ThreadMap, thread_map};
-pub use steps::{Step, steps};
+pub use steps::{Step, step_count, steps};
 
 const LEGEND: &str = "R read · W write · B both · X out of bounds · ! race · ? not written";
 
@@ -29,16 +29,18 @@ pub struct Buffer {
     pub is_output: bool,
 }
 
-/// The most that a picture shows.
+/// The most that a picture shows, and where the reader has asked it to start.
 #[derive(Clone, Copy)]
-pub struct Size {
+pub struct Frame {
     pub threads: u32,
     pub elements: i64,
+    pub first_thread: Option<u32>,
+    pub first_element: Option<i64>,
 }
 
-impl Default for Size {
+impl Default for Frame {
     fn default() -> Self {
-        Self { threads: 16, elements: 24 }
+        Self { threads: 16, elements: 24, first_thread: None, first_element: None }
     }
 }
 
@@ -56,15 +58,49 @@ pub fn culprits(outcome: &Outcome, launch: &Launch) -> Option<[u32; 2]> {
     Some([launch.number(sites.first()?.thread), launch.number(sites.last()?.thread)])
 }
 
-/// `focus` holds the threads to centre on. With none, the centre is the first gap in an output.
+/// The threads that the pictures centre on, and that the trace must so cover: those asked for, or
+/// else those at fault, or else those at a gap in an output, or else the first to write.
+pub fn centres(
+    outcome: &Outcome,
+    launch: &Launch,
+    at_fault: Option<[u32; 2]>,
+    is_output: impl Fn(&Target) -> bool,
+    frame: Frame,
+) -> [u32; 2] {
+    let threads = launch.grid.into_iter().chain(launch.block).fold(1, u32::saturating_mul);
+    if let Some(first) = frame.first_thread {
+        return [first.saturating_add(frame.threads / 2).min(threads - 1); 2];
+    }
+    let buffers =
+        || outcome.trace.totals.iter().filter(|(target, _)| matches!(target, Target::Argument(_)));
+    let at_gap = buffers().filter(|(target, _)| is_output(target)).find_map(|(_, totals)| {
+        let (gap, [first, last]) = (totals.not_written.first()?, totals.threads.ends()?);
+        // Most kernels give their threads the elements in order.
+        let share = gap.start as f64 / totals.bytes_needed.max(1) as f64;
+        Some(first + (share.min(1.0) * f64::from(last - first)) as u32)
+    });
+    let first_writer = buffers().find_map(|(_, totals)| Some(totals.first_write?.thread));
+    at_fault.unwrap_or([at_gap.or(first_writer).unwrap_or(0); 2])
+}
+
+/// Whether the trace may lack the accesses of these threads.
+pub fn needs_another_trace(outcome: &Outcome, centres: [u32; 2]) -> bool {
+    /// A trace starts with these, or else is near thread 0.
+    const ALWAYS_TRACED: u32 = 48;
+    let is_plain = outcome.findings.is_empty() && centres.iter().all(|&one| one < ALWAYS_TRACED);
+    outcome.trace.omitted > 0 && !is_plain
+}
+
+/// `focus` holds the threads at fault.
 pub fn add(
     view: &mut View,
     outcome: &Outcome,
     launch: Launch,
     buffers: Vec<Buffer>,
     focus: Option<[u32; 2]>,
+    frame: Frame,
 ) {
-    let grids = grids(outcome, launch, buffers, focus, Size::default());
+    let grids = grids(outcome, launch, buffers, focus, frame);
     for grid in &grids {
         view.paragraph(&grid.summary);
     }
@@ -84,19 +120,28 @@ pub fn grids(
     launch: Launch,
     mut buffers: Vec<Buffer>,
     focus: Option<[u32; 2]>,
-    size: Size,
+    frame: Frame,
 ) -> Vec<Grid> {
     buffers.extend(shared_arrays(outcome));
     let all: Vec<Touches> = buffers.iter().map(|buffer| touches(outcome, launch, buffer)).collect();
-    let gap = all.iter().find_map(|touches| Some((touches, touches.unwritten.first()?.start)));
-    let by_gap = gap.map_or(0, |(touches, element)| touches.nearest_thread(element));
-    let is_cut = outcome.trace.omitted > 0;
-    let centres = focus.unwrap_or([if is_cut { 0 } else { by_gap }; 2]);
+    let is_output =
+        |target: &Target| buffers.iter().any(|one| one.is_output && one.target == *target);
+    let mut centres = centres(outcome, &launch, focus, is_output, frame);
+    let is_free = focus.is_none() && frame.first_thread.is_none();
+    let gap_in =
+        |touches: &Touches| touches.unwritten.first().filter(|_| is_free).map(|gap| gap.start);
+    if let Some(thread) =
+        all.iter().find_map(|touches| Some(touches.nearest_thread(gap_in(touches)?)))
+    {
+        centres = [thread; 2];
+    }
     let mut grids = Vec::new();
     for (buffer, touches) in buffers.into_iter().zip(all) {
-        let threads = rows(centres, size.threads, &launch, &buffer, touches.threads());
-        let gap = touches.unwritten.first().filter(|_| focus.is_none() && !is_cut);
-        let window = touches.window(threads, size.elements, gap.map(|gap| gap.start));
+        let threads = rows(centres, frame.threads, &launch, &buffer, touches.threads());
+        let mut window = touches.window(threads, frame.elements, gap_in(&touches));
+        if let Some(element) = frame.first_element {
+            window = touches.moved(window, element);
+        }
         let summary = summary(outcome, &buffer, &touches);
         grids.push(Grid { buffer, touches, window, summary });
     }

@@ -16,10 +16,19 @@ pub struct Step {
     pub cells: Vec<BTreeMap<(u32, i64), Touch>>,
 }
 
+/// One more than the barriers that the drawn blocks pass, whether or not the drawn threads reach them.
+pub fn step_count(outcome: &Outcome, launch: &Launch, grids: &[Grid]) -> usize {
+    let per_block: u32 = launch.block.iter().product();
+    let threads = grids.iter().flat_map(|grid| &grid.window.threads);
+    let barriers =
+        threads.filter_map(|thread| outcome.trace.barriers.get(&(thread / per_block * per_block)));
+    barriers.max().map_or(1, |&most| most as usize + 1)
+}
+
 /// At least one step, and at most the first `most`.
 pub fn steps(outcome: &Outcome, launch: &Launch, grids: &[Grid], most: usize) -> Vec<Step> {
     let empty = Step { lines: BTreeSet::new(), cells: vec![BTreeMap::new(); grids.len()] };
-    let mut steps = vec![empty.clone()];
+    let mut steps = vec![empty.clone(); step_count(outcome, launch, grids).min(most)];
     for (place, grid) in grids.iter().enumerate() {
         for access in &outcome.trace.accesses {
             let number = access.barriers as usize;

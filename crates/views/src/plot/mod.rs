@@ -3,11 +3,12 @@
 //! Text and axes take the colour of the surrounding text, so a plot suits light and dark themes.
 
 mod axis;
+mod bars;
 
 pub use axis::Axis;
+pub use bars::bars;
 
 use crate::svg::{Align, Point, Svg};
-use first_kernel_words::rounded;
 
 /// Mid tones, visible on white and on black. Markers differ too, so colour is never the only cue.
 const COLOURS: [&str; 6] = ["#2B8CBE", "#D97706", "#2E9E6B", "#B062C8", "#D64F5C", "#808890"];
@@ -15,11 +16,6 @@ const MARKERS: [&str; 6] = ["●", "■", "▲", "◆", "▼", "✚"];
 
 /// A line's name, and its (x, y) points.
 type Series<'a> = (&'a str, Vec<(f64, f64)>);
-
-/// Horizontal bars from zero, each with its label and value.
-pub fn bars(title: &str, unit: &str, rows: &[(&str, f64)]) -> String {
-    Layout::Wide.bars(title, unit, rows)
-}
 
 /// One line for each named series of (x, y) points. Points that an axis cannot show are left out.
 pub fn lines(title: &str, x: Axis, y: Axis, series: &[Series]) -> String {
@@ -34,43 +30,12 @@ pub enum Layout {
     Narrow,
 }
 
-/// In pixels, for the widest of the usual sans-serif fonts.
-fn text_width(text: &str) -> i32 {
-    text.chars().map(|letter| if letter.is_uppercase() { 10 } else { 7 }).sum()
-}
-
 impl Layout {
     fn width(self) -> i32 {
         match self {
             Self::Wide => 640,
             Self::Narrow => 400,
         }
-    }
-
-    pub fn bars(self, title: &str, unit: &str, rows: &[(&str, f64)]) -> String {
-        const ROOM_FOR_VALUE: i32 = 105;
-        let rows: Vec<_> = rows.iter().filter(|(_, value)| value.is_finite()).collect();
-        let longest = rows.iter().map(|(_, value)| *value).fold(f64::MIN_POSITIVE, f64::max);
-        let widest = rows.iter().map(|(label, _)| text_width(label)).max().unwrap_or(0);
-        let (left, row_height) = match self {
-            Self::Wide => ((widest + 20).min(330), 28),
-            Self::Narrow => (4, 44),
-        };
-        let room = f64::from(self.width() - left - ROOM_FOR_VALUE);
-        let mut svg = Svg::default();
-        let mut y = 20;
-        for (label, value) in rows {
-            y += row_height;
-            match self {
-                Self::Wide => svg.text(label, (left - 8, y), Align::End),
-                Self::Narrow => svg.text(label, (left, y - 19), Align::Start),
-            }
-            let length = ((value / longest * room) as i32).max(1);
-            svg.rectangle((left, y - 9), length, 18, COLOURS[0]);
-            let figure = format!("{} {unit}", rounded(*value));
-            svg.text(&figure, (left + length + 6, y), Align::Start);
-        }
-        svg.finish(title, self.width(), y + 24)
     }
 
     pub fn lines(self, title: &str, x: Axis, y: Axis, series: &[Series]) -> String {

@@ -1,4 +1,4 @@
-// test error: missing-return at 7
+// test error: missing-return at x < 0
 // test says: thread 1 of block 0
 // launch: signs<<<1, 3>>>([5, 0, -5], output(3))
 __device__ int sign(int x) {

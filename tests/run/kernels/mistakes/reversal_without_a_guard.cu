@@ -1,5 +1,5 @@
 // test error: out-of-bounds at float last
-// test says: a launch has spare threads
+// test says: more threads than elements
 // test never says: neighbour
 // launch: reverse<<<2, 4>>>(counting(7), zeros(8), 7)
 __global__ void reverse(const float* in, float* out, int n) {

@@ -88,9 +88,9 @@ fn verdict(cpu: f64, floor: Floor, launches: f64) -> String {
     let best_lead = cpu / floor.round_trip();
     if best_lead < CLEAR_LEAD {
         let way_back = if cpu / floor.kernels() >= CLEAR_LEAD {
-            "The copies are what rule it out, so only more work on the same data would help."
+            "The copies alone take too long. Only more work on the same data would help."
         } else {
-            "The kernels alone could not win either, so saving copies would not help."
+            "The kernels alone could not be faster either, so saving copies would not help."
         };
         return format!(
             "Verdict: stay on the CPU. Even at its limits, that card would not be clearly ahead.\n{way_back}"
@@ -98,14 +98,14 @@ fn verdict(cpu: f64, floor: Floor, launches: f64) -> String {
     }
     if cpu / floor.round_trip().max(launches) < CLEAR_LEAD {
         return format!(
-            "Verdict: probably stay on the CPU. At that card's recorded pace, the launches alone \
+            "Verdict: probably stay on the CPU. At that card's recorded speed, the launches alone \
              would take about {} ms.\nFuse them, or replay them as a graph (chapter 10).",
             rounded(launches)
         );
     }
     let caution = if launches > floor.round_trip() {
         format!(
-            "At its recorded pace the launches alone would take about {} ms, so expect no more \
+            "At its recorded speed the launches alone would take about {} ms, so expect no more \
              than about {} times.",
             rounded(launches),
             rounded(cpu / launches)
