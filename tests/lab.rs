@@ -159,5 +159,35 @@ fn an_unwritten_element_is_not_shown_as_a_number() {
     stream.memcpy_htod(&[1.5], &mut half.slice_mut(..1)).unwrap();
     assert_has(&lab::buffer(&half).unwrap().to_string(), &["1.5  unwritten"]);
     assert_has(&lab::image(&half, 2).unwrap().to_string(), &["Pink is unwritten or no number: 1"]);
+    // The download is refused, and that leaves the device usable.
+    assert!(stream.clone_dtoh(&half).is_err());
+    assert_eq!(stream.clone_dtoh(&half.slice(..1)).unwrap(), [1.5]);
     stream.synchronize().unwrap();
+}
+
+#[test]
+#[ignore = "needs NVRTC"]
+fn a_launch_too_large_to_rehearse_cannot_overwrite_an_input() {
+    let n = 1 << 24;
+    let text = rehearse("in[i] = out[i];", n, one_thread_each(n, 256));
+    assert_has(&text, &["can write to `in`", "Not launched"]);
+}
+
+#[test]
+#[ignore = "needs NVRTC"]
+fn a_loop_that_is_proved_endless_gets_no_advice_to_launch_anyway() {
+    let text = rehearse("while (((volatile float*)out)[0] == 0) {}", 4, one_thread_each(4, 4));
+    assert_has(&text, &["endless loop", "Not launched"]);
+    assert!(!text.contains("`launch`"), "{text}");
+}
+
+#[test]
+#[ignore = "needs NVRTC"]
+fn a_heading_has_the_name_that_the_source_gives_a_kernel() {
+    let ctx = device();
+    let (kernel, stream) =
+        (lab::kernel(&ctx, "__global__ void idle() {}").unwrap(), ctx.default_stream());
+    // SAFETY: the kernel does nothing.
+    let view = unsafe { kernel.launch_builder(&stream).rehearse_and_launch(one_thread_each(1, 1)) };
+    assert!(view.to_string().starts_with("idle: "), "{view}");
 }

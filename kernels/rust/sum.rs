@@ -25,10 +25,10 @@ fn has_block_size(threads: usize) -> bool {
 
 #[kernel]
 fn sum_shared(x: &[u32], total: &[AtomicU32]) {
-    assert!(has_block_size(BLOCK));
     shared!(partial: [u32; BLOCK]);
     let t = thread_idx().x;
     let value = x.get(global_idx().x).copied().unwrap_or(0);
+    assert!(has_block_size(BLOCK));
 
     // SAFETY: a thread writes only element t, and in the same round no other
     // reads it. Every thread reaches each barrier.

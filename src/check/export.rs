@@ -46,7 +46,8 @@ impl Export {
         let mut judgement =
             Judgement::failed(Reason::NotAttempted, "the export has no answer to it");
         let work = self.work.get(&format!("exercise {}", exercise.name));
-        for source in work.iter().flat_map(|work| [&work.passed, &work.source]).flatten() {
+        let sources = work.iter().flat_map(|work| [&work.passed, &work.source]).flatten();
+        for source in sources.filter(|source| !source.is_empty()) {
             judgement = answer::judge(&exercise.name, &exercise.file, &normalise(source))?;
             if judgement.is_solved() {
                 break;

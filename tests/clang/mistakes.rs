@@ -33,7 +33,7 @@ const CASES: [(&str, Option<FindingKind>); 19] = [
     ("while (in[0] == 0) {}", Some(FindingKind::EndlessLoop)),
     ("*(int*)nullptr = t;", Some(FindingKind::InvalidPointer)),
     (
-        "__shared__ float s[300]; *(float4*)&s[4 * t + 1] = ((const float4*)in)[0];",
+        "__shared__ float s[300]; *(float4*)&s[4 * t + 1] = ((const float4*)in)[0]; __syncthreads(); out[t] = s[253 - 4 * t];",
         Some(FindingKind::Misaligned),
     ),
     // Only the thread that wrote it reads it.

@@ -128,20 +128,20 @@ fn a_kernel_that_vanishes_is_warned_of() {
 #[ignore = "needs NVRTC"]
 fn without_nvidias_headers_the_help_is_to_install_them() {
     let folder = tempfile::tempdir().unwrap();
-    let check = |above: &str| {
-        let answer = include_str!("../../exercises/solutions/guard.cu");
-        std::fs::write(folder.path().join("a.cu"), format!("{above}\n{answer}")).unwrap();
-        let mut check = common::first_kernel();
-        check.args(["check", "guard", "--file"]).arg(folder.path().join("a.cu"));
-        check.env("FIRST_KERNEL_NVRTC", &compilers()[0].file);
-        check.env("FIRST_KERNEL_CACHE", folder.path());
-        check
+    let run = |above: &str| {
+        let source = format!("{above}\n// launch: k<<<1, 1>>>()\n__global__ void k() {{}}");
+        std::fs::write(folder.path().join("a.cu"), source).unwrap();
+        let mut run = common::first_kernel();
+        run.arg("run").arg(folder.path().join("a.cu")).env("FIRST_KERNEL_CLANG", "none");
+        run.env("FIRST_KERNEL_NVRTC", &compilers()[0].file).env("FIRST_KERNEL_DEVICE", "sim");
+        run.env("FIRST_KERNEL_CACHE", folder.path());
+        run
     };
     for header in ["cuda_fp16.h", "cub/cub.cuh", "cooperative_groups.h"] {
-        let mut check = check(&format!("#include <{header}>"));
-        common::expect(&mut check, false, &["a.cu:1:", "setup nvrtc"]);
+        let mut run = run(&format!("#include <{header}>"));
+        common::expect(&mut run, false, &["a.cu:1:", "setup nvrtc"]);
     }
     let above = "#include <cuda_runtime.h>\n#include <utility>\n#include <math_constants.h>\n\
                  static_assert(CUDART_INF_F > CUDART_PI, \"\");";
-    common::expect(&mut check(above), true, &["is solved"]);
+    common::expect(&mut run(above), true, &["No mistake found"]);
 }

@@ -153,3 +153,39 @@ fn what_cannot_be_judged_exits_with_2() {
         assert!(code == 2 && text.contains(phrase), "{arguments:?}: {text}");
     }
 }
+
+#[test]
+#[ignore = "needs clang"]
+fn a_wrong_value_is_shown_with_its_inputs_and_what_was_printed() {
+    let wrong = read("exercises/solutions/guard.cu")
+        .replace("out[i] = a[i] + b[i];", "{ out[i] = a[i] - b[i]; printf(\"at %d\\n\", i); }");
+    check_guard(wrong.as_bytes(), false, &["`a`", "`b`", "The kernel printed:\nat 0"]);
+}
+
+#[test]
+#[ignore = "needs clang"]
+fn an_export_is_judged_by_its_code_and_not_by_its_marks() {
+    let [guard, owners] =
+        ["solutions/guard", "originals/owners"].map(|name| read(&format!("exercises/{name}.cu")));
+    let work = serde_json::json!({ "format": 1, "work": {
+        "exercise guard": { "solved": true, "passed": guard, "source": "a later draft" },
+        "exercise owners": { "solved": true, "source": owners },
+        "exercise reverse": { "hints": 2 },
+    }});
+    let folder = Folder::with("any name.json", format!("\u{feff}{work}"));
+    let check = |file| folder.run("first-kernel", &["check", "--json", "--export", file]);
+    let marks = common::json_of(&mut check("any name.json"));
+    let reason = |name: &str| {
+        let mark = marks["exercises"].as_array().unwrap().iter().find(|mark| mark["name"] == name);
+        mark.unwrap()["failure"]["reason"].as_str()
+    };
+    assert_eq!((marks["solved"].as_u64(), reason("guard")), (Some(1), None));
+    assert_eq!([reason("reverse"), reason("scan")], [Some("not-attempted"); 2]);
+    assert!(reason("owners").is_some_and(|reason| reason != "not-attempted"));
+
+    for (text, why) in [("{", "not JSON"), ("{}", "not a file of"), (r#"{"format":2}"#, "newer")] {
+        folder.write("bad.json", text);
+        let (code, said) = outcome(&mut check("bad.json"));
+        assert!(code == 2 && said.contains(why), "{said}");
+    }
+}

@@ -80,7 +80,7 @@ fn a_driver_with_only_its_versioned_name_is_used_and_its_limits_explained() {
         let phrases = [
             "Fake GPU, compute capability 8.1",
             "will use the GPU",
-            "a watchdog guards the display",
+            "this card drives a display",
             "pinned memory were refused",
             "split the work",
         ];

@@ -48,7 +48,7 @@ class Evcxr:
 
     def run(self, source):
         """Returns the cell's outputs. Raises if it failed in any way."""
-        outputs = self._outputs(source)
+        outputs = self.outputs(source)
         # To evcxr, a panic or an `Err` from `?` is a success that wrote to stderr.
         complaints = [
             line
@@ -64,7 +64,7 @@ class Evcxr:
             raise CellError("\n".join([source, "failed:", *complaints]))
         return outputs
 
-    def _outputs(self, source):
+    def outputs(self, source):
         # Other threads forward stdout and stderr, at times after the cell is reported
         # done. Each keeps its order, so a mark printed next shows that all has come.
         self.client.execute(source, stop_on_error=False)

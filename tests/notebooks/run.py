@@ -22,6 +22,9 @@ ROOT = Path(__file__).resolve().parents[2]
 FOLDER = ROOT / "notebooks"
 # evcxr asks rust-analyzer for any other type, which fails where crates are vendored.
 UNTYPED_LET = re.compile(r"^let (?!(mut )?\w+: ).*", re.MULTILINE)
+# When a cell fails, evcxr drops every variable that the cell declares.
+COMPILES = re.compile(r"lab::\w*kernel\(")
+DECLARES_BUFFER = re.compile(r"^let (mut )?\w+: (CudaSlice|Vec)<", re.MULTILINE)
 # A kernel keeps one core busy, and takes a gigabyte of memory.
 MOST_AT_ONCE = 4
 
@@ -64,6 +67,8 @@ def run_cell(kernel, cell, skips_edit):
     """Runs it as written, edited if it has an edit, and then as written again."""
     if untyped := UNTYPED_LET.search(cell.source):
         raise MismatchError(f"{untyped[0]}\nshould name one variable and its type")
+    if COMPILES.search(cell.source) and DECLARES_BUFFER.search(cell.source):
+        raise MismatchError(f"{cell.source}\nwould lose a buffer to a kernel's typo")
     wanted = cell.metadata.get("first_kernel", {})
     check(kernel, cell, wanted.get("shows", []), wanted.get("lacks", []))
     if "edit" in wanted and not skips_edit:
@@ -146,6 +151,24 @@ def failing_cells_fail():
                 raise MismatchError(f"`{source}` passed")
 
 
+def a_typo_in_a_kernel_costs_nothing():
+    notebook = nbformat.read(FOLDER / "scratchpad.ipynb", as_version=4)
+    cells = [cell for cell in notebook.cells if cell.cell_type == "code"]
+    first = next(i for i, cell in enumerate(cells) if COMPILES.search(cell.source))
+    with evcxr.started_in(FOLDER) as kernel:
+        for cell in cells[:first]:
+            kernel.run(cell.source)
+        outputs = kernel.outputs(edited(cells[first], "sqrtf", "sqrft").source)
+        # One message cannot be cut in two, as lines on stderr can.
+        views = [output.data["text/plain"] for output in outputs if "data" in output]
+        if not any("sqrft" in view for view in views):
+            raise MismatchError(f"the error should be one output: {outputs}")
+        check(kernel, nbformat.v4.new_code_cell("lab::buffer(&d_in)?"), ["121"])
+        failed = str(kernel.outputs("verify(&[1], |_| 2)?;"))
+        if "wrong results" not in failed or "backtrace" in failed:
+            raise MismatchError(f"a failed `verify` should be one line: {failed}")
+
+
 def passes(name, test):
     try:
         test()
@@ -179,6 +202,7 @@ def main(build_folder):
             for p in paths
         ]
         tests.append(("a failing cell fails", failing_cells_fail))
+        tests.append(("a typo costs nothing", a_typo_in_a_kernel_costs_nothing))
     # Otherwise the kernels share a build folder, or would disturb the times saved.
     is_side_by_side = arguments.built_ahead and not arguments.save
     workers = min(os.cpu_count(), MOST_AT_ONCE) if is_side_by_side else 1

@@ -76,7 +76,7 @@ fn a_variable_profiles_any_program() {
         command.env("FIRST_KERNEL_DEVICE", "sim").env("FIRST_KERNEL_PROFILE", value);
         command
     };
-    let phrases = ["profile: `sum_atomic`", "take turns at one address", "profile: `sum_loop`"];
+    let phrases = ["profile: `sum_atomic`", "atomics update one address", "profile: `sum_loop`"];
     let text = expect(&mut reduce("1"), true, &phrases);
     assert!(!text[text.find("profile: `").unwrap()..].contains(" ms"), "{text}");
     assert!(!expect(&mut reduce("0"), true, &[]).contains("profile:"));

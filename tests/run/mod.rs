@@ -35,7 +35,9 @@
 mod compilers;
 mod expectations;
 mod experiments;
+mod pictures;
 mod remarks;
+mod suggestions;
 mod usage;
 
 use assert_cmd::Command;

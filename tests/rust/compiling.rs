@@ -25,7 +25,7 @@ fn mistakes_that_do_not_compile_name_the_readers_file() {
         ("b: &[f32]", "b: &[f32], _c: &f32", "borrows only slices"),
         ("b: &[f32]", "b: &[f32], _c: *const f32", "take `&[T]`"),
         ("Output<f32>", "Output2d<f32>", "`#[rows_of(width)]`"),
-        ("mut out: Output<f32>", "#[rows_of(w)] mut out: Output2d<f32>", "is so named"),
+        ("mut out: Output<f32>", "#[rows_of(w)] mut out: Output2d<f32>", "has this name"),
         ("fn vector_add(", "fn vector_add<T>(", "cannot be generic"),
         ("Output<f32>) {", "Output<f32>) -> () {", "returns nothing"),
         ("let i =", "println!(\"hi\"); let i =", "prints with `print_line!`"),

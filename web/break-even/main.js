@@ -20,7 +20,7 @@
  */
 
 (() => {
-  const { make, controlsForm, input, choice, counted } = ExplorerParts;
+  const { make, controlsForm, remember, input, choice, counted } = ExplorerParts;
   const { BYTES_IN, BYTES_OUT, gpuCost, rivals, time, winner, breakEven } = BreakEvenModel;
   const MOST_ELEMENTS = 1e9;
   const MOST_STEPS = 1e6;
@@ -63,6 +63,7 @@
         if (event.key.startsWith("Arrow")) event.stopPropagation();
       });
       this.reset();
+      remember(this.form, "calculator");
     }
 
     reset() {
@@ -74,7 +75,7 @@
         make("p", "own-title", make("b", "", "Your own job."), " Fill in the figures that you know."),
         make("div", "own", ...OWN_FIGURES.map(ownField)),
       );
-      this.draw();
+      this.form.dispatchEvent(new Event("input"));
     }
 
     draw() {
@@ -94,7 +95,7 @@
       this.showPlaceholders({
         cpuStep: "as recorded",
         gpuStep: "as recorded",
-        link: inFull(this.recording.link),
+        link: rounded(this.recording.link),
         bytesIn: inFull(BYTES_IN * job.size),
         bytesOut: inFull(BYTES_OUT * job.size),
       });

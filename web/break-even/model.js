@@ -73,7 +73,10 @@ const BreakEvenModel = (() => {
     // The fixed cost is the part of the small copies' time that their bytes do not explain.
     const smallBytes = (BYTES_IN + BYTES_OUT) * recording.small.size;
     const fixed = recording.smallCopies - timeOnLink(smallBytes, recording.link);
-    return Math.max(0, fixed) + timeOnLink(bytes, job.link ?? recording.link);
+    // The link's speed was taken from the large copies' whole time, so at their size it includes that cost.
+    const largeBytes = (BYTES_IN + BYTES_OUT) * recording.large.size;
+    const notIncluded = Math.min(1, Math.max(0, (largeBytes - bytes) / (largeBytes - smallBytes)));
+    return Math.max(0, fixed) * notIncluded + timeOnLink(bytes, job.link ?? recording.link);
   }
 
   /** @type {(bytes: number, gigabytesASecond: number) => number} */

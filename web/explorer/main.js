@@ -13,7 +13,7 @@
 "use strict";
 
 (() => {
-  const { make, controlsForm, choice } = ExplorerParts;
+  const { make, controlsForm, remember, choice } = ExplorerParts;
   /** @type {Record<string, ExplorerView>} */
   const VIEWS = { "1d": ExplorerArrayView, "2d": ExplorerImageView, access: ExplorerAccessView };
   /** @type {Record<string, Pair>} */
@@ -38,8 +38,9 @@
     /**
      * @param {ExplorerView} view
      * @param {DOMStringMap} start
+     * @param {string} name Its values are kept under this.
      */
-    constructor(view, start) {
+    constructor(view, start, name) {
       this.view = view;
       this.form.append(...view.controls(start));
       this.form.addEventListener("input", () => this.draw());
@@ -49,6 +50,7 @@
         this.stage.addEventListener(type, ({ target }) => this.point(target));
       }
       this.draw();
+      remember(this.form, name);
     }
 
     draw() {
@@ -118,17 +120,19 @@
     return closestFirst[0];
   }
 
-  /** @param {HTMLElement} figure */
-  function mount(figure) {
+  /** @type {(figure: HTMLElement, name: string) => void} */
+  function mount(figure, name) {
     const options = Object.entries(VIEWS).map(([mode, { label }]) => [mode, label]);
     const modes = controlsForm();
     modes.append(choice("mode", "Launch explorer", options, figure.dataset.mode));
     const currentMode = () => String(new FormData(modes).get("mode"));
-    const panels = { [currentMode()]: new Panel(VIEWS[currentMode()], figure.dataset) };
+    /** @param {DOMStringMap} start */
+    const newPanel = (start) => new Panel(VIEWS[currentMode()], start, `${name} ${currentMode()}`);
+    const panels = { [currentMode()]: newPanel(figure.dataset) };
     const explorer = make("div", "explorer", modes, panels[currentMode()].node);
 
     modes.addEventListener("input", () => {
-      const panel = (panels[currentMode()] ??= new Panel(VIEWS[currentMode()], {}));
+      const panel = (panels[currentMode()] ??= newPanel({}));
       explorer.lastChild?.replaceWith(panel.node);
     });
     modes.addEventListener("submit", (event) => event.preventDefault());
@@ -136,10 +140,11 @@
     explorer.addEventListener("keydown", (event) => {
       if (event.key in STEPS) event.stopPropagation();
     });
+    remember(modes, name);
     figure.prepend(explorer);
   }
 
-  for (const figure of document.querySelectorAll(".launch-explorer")) {
-    if (figure instanceof HTMLElement) mount(figure);
+  for (const [place, figure] of document.querySelectorAll(".launch-explorer").entries()) {
+    if (figure instanceof HTMLElement) mount(figure, `explorer ${place}`);
   }
 })();

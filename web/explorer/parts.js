@@ -1,5 +1,5 @@
 // The pieces from which each view of the explorer is built.
-/* global Numbers */
+/* global Kept, Numbers */
 /* exported ExplorerParts */
 "use strict";
 
@@ -50,6 +50,28 @@ const ExplorerParts = (() => {
     // After Back, a browser would restore the controls, and send no event to say so.
     form.autocomplete = "off";
     return form;
+  }
+
+  /**
+   * Gives the controls the values that the reader left in them, and keeps each change.
+   * @type {(form: HTMLFormElement, name: string) => void}
+   */
+  function remember(form, name) {
+    const controls = () => [...form.querySelectorAll("input")].filter(({ type }) => type !== "hidden");
+    /** @param {HTMLInputElement} control */
+    const partOf = ({ type }) => (type === "radio" || type === "checkbox" ? "checked" : "value");
+
+    const left = Kept.read("sessionStorage", name) ?? [];
+    for (const [place, control] of controls().entries()) {
+      const value = left[place] ?? control[partOf(control)];
+      if (value === control[partOf(control)] || (control.type === "radio" && !value)) continue;
+      Object.assign(control, { [partOf(control)]: value });
+      control.dispatchEvent(new Event(control.type === "text" ? "change" : "input", { bubbles: true }));
+    }
+    form.addEventListener("input", () => {
+      const values = controls().map((control) => (control.ariaInvalid === "true" ? null : control[partOf(control)]));
+      Kept.write("sessionStorage", name, values);
+    });
   }
 
   /** @param {{type: string} & Record<string, string | boolean>} properties */
@@ -109,5 +131,5 @@ const ExplorerParts = (() => {
     return `${Numbers.commas(count)} ${noun}${count === 1 ? "" : "s"}`;
   }
 
-  return { make, controlsForm, input, slider, choice, checkbox, pill, working, counted };
+  return { make, controlsForm, remember, input, slider, choice, checkbox, pill, working, counted };
 })();

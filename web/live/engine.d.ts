@@ -35,8 +35,17 @@ export interface RunRequest {
    * chapter's `data-file`, or differs from one only in lines that are blank or a `//` comment.
    */
   source: string;
-  /** The most threads and elements that a picture shows. The default is 16 by 24. */
-  picture?: { threads: number; elements: number };
+  picture?: PictureFrame;
+}
+
+/** The part of a launch that a picture shows. */
+export interface PictureFrame {
+  /** The most that it shows. The default is 16 by 24. */
+  threads?: number;
+  elements?: number;
+  /** Where it starts. The default is a place that shows the mistake, or else a write. */
+  firstThread?: number;
+  firstElement?: number;
 }
 
 export interface JudgeRequest {
@@ -97,7 +106,7 @@ export interface RunResult {
   type: "run";
   /** `clean` means that no mistake was found, and not that the values are right. */
   verdict: "clean" | "mistake" | "cannot-tell";
-  /** The command's last sentence after a clean run, such as "No mistake found. …". */
+  /** The command's closing lines after a clean run, such as "No mistake found. …". */
   conclusion: string | null;
   /**
    * Why nothing was launched, laid out for a fixed-width font: the compiler's log, a launch line
@@ -150,6 +159,8 @@ export interface Picture {
    * barrier has one. Every grid has as many.
    */
   steps: { lines: number[] }[];
+  /** How many the launch has. It is more than `steps` holds if the drawn threads finish early. */
+  stepCount: number;
   /** For a launch in two or three dimensions: its threads from above. */
   map: ThreadMap | null;
   /** Sentences to show below, such as why a buffer is left out. */
@@ -265,6 +276,10 @@ export interface Judgement {
     case: string | null;
     line: number | null;
     picture: string | null;
+    /** The arguments around the first wrong element. */
+    values?: string;
+    /** What `printf` wrote in that case. */
+    printed?: string;
   } | null;
   warnings: string[];
   compilation: Compilation;

@@ -10,12 +10,20 @@ const QuizMarking = (() => {
   const TYPE_SUFFIX = String.raw`(?:_?[fiu](?:32|64))?`;
   const REPLY = new RegExp(`^(${WORDS}?)(${Numbers.PATTERN})${TYPE_SUFFIX}(${WORDS})$`, "u");
 
+  const SMALL = `zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen
+    fifteen sixteen seventeen eighteen nineteen`.split(/\s+/);
+  const TENS = "twenty thirty forty fifty sixty seventy eighty ninety".split(" ");
+  const UNDER_A_HUNDRED = `(?:${TENS.join("|")})(?:[ -](?:${SMALL.slice(1, 10).join("|")}))?|${SMALL.join("|")}`;
+  const IN_WORDS = new RegExp(
+    String.raw`\b(?:(${SMALL.join("|")}|a) hundred(?: and)?\b ?)?(?:(${UNDER_A_HUNDRED})\b)?`,
+    "g",
+  );
+
   /** Beside one of these, a number no longer means itself. */
   const CHANGES_THE_NUMBER = [
     /^(k|m|g|b|bn|(dozen|hundred|thousand|million|billion|trillion)s?)$/,
     /^(half|third|quarter|point|percent|squared|plus|minus|negative)$/,
     /^(not|never|or|than|over|under|above|below)$/,
-    /^(one|two|three|four|five|six|seven|eight|nine|ten)$/,
   ];
 
   /** Each unit of time as a question names it, and as a reply may. */
@@ -34,7 +42,7 @@ const QuizMarking = (() => {
    * @param {string} prompt
    */
   function givesNumber(reply, answer, prompt) {
-    const claim = reply.toLowerCase().replace(LEAD_IN, "");
+    const claim = inDigits(reply.toLowerCase().replace(LEAD_IN, ""));
     const parts = REPLY.exec(claim);
     if (!parts) return false;
     const [, before, number, after] = parts;
@@ -47,6 +55,17 @@ const QuizMarking = (() => {
       if (isWrongUnit(word, prompt)) return false;
     }
     return true;
+  }
+
+  /** @param {string} claim */
+  function inDigits(claim) {
+    /** @type {(words?: string) => number} */
+    const value = (words = "zero") =>
+      words
+        .split(/[ -]/)
+        .map((word) => (TENS.includes(word) ? 10 * (TENS.indexOf(word) + 2) : SMALL.indexOf(word === "a" ? "one" : word)))
+        .reduce((sum, part) => sum + part);
+    return claim.replace(IN_WORDS, (found, hundreds, rest) => (found ? `${100 * value(hundreds) + value(rest)} ` : ""));
   }
 
   /**

@@ -11,13 +11,15 @@
  */
 
 const LiteralSearch = (() => {
-  const GAP = String.raw`[^\p{L}\p{N}]+`;
+  const GAP = String.raw`[^\p{L}\p{N}]*`;
   const STRENGTH = { phraseInTitle: 4, phrase: 3, unfinishedPhrase: 2, everyWord: 1 };
 
   /** @type {(query: string) => string[]} */
   function wordsOf(query) {
     const withoutCommas = query.replace(/(?<=\d),(?=\d{3})/g, "");
-    return withoutCommas.match(/[\p{L}\p{N}]+/gu) ?? [];
+    // The runtime's `cudaErrorIllegalAddress` is the driver's CUDA_ERROR_ILLEGAL_ADDRESS.
+    const apart = withoutCommas.replace(/cudaError\w+/g, (name) => name.replace(/(?=[A-Z])/g, " "));
+    return apart.match(/[\p{L}\p{N}]+/gu) ?? [];
   }
 
   /**
@@ -80,5 +82,20 @@ const LiteralSearch = (() => {
     };
   }
 
-  return { wordsOf, patternFor, matcher };
+  /**
+   * The longest run of the words that the text has.
+   * @type {(words: string[], text: string) => string[]}
+   */
+  function longestRun(words, text) {
+    /** @type {string[]} */
+    let best = [];
+    for (let start = 0; start + best.length < words.length; ) {
+      const longer = words.slice(start, start + best.length + 1);
+      if (occurrences(text, patternFor(longer)).whole.length > 0) best = longer;
+      else start += 1;
+    }
+    return best;
+  }
+
+  return { STRENGTH, wordsOf, patternFor, matcher, longestRun };
 })();

@@ -7,23 +7,44 @@
   /** mdBook shows 30 words of a result. */
   const TEASER = { wordsBefore: 8, wordsAfter: 20 };
   /** A query such as ILLEGAL_ADDRESS. Many outputs quote it, but the error index explains it. */
-  const ERROR_CODE = /^[A-Z]*_[A-Z_]+$/;
+  const ERROR_CODE = /^[A-Z]*_[A-Z_]+$|^cudaError/;
   const ERROR_INDEX = "error-index.html";
+  const GLOSSARY = "glossary.html";
+  /** Fewer words than this are not taken for a part of a message. */
+  const SHORTEST_MESSAGE = 3;
   const stemmedSearch = elasticlunr.Index.prototype.search;
 
   /** @type {SearchIndex["search"]} */
   elasticlunr.Index.prototype.search = function (query, options) {
     const stemmed = stemmedSearch.call(this, query, options);
-    const words = LiteralSearch.wordsOf(query);
+        const sections = this.documentStore.docs;
+    let words = LiteralSearch.wordsOf(query);
     if (words.length === 0) return stemmed;
 
-    const literal = literalResults(this.documentStore.docs, words, stemmed);
-    if (ERROR_CODE.test(query)) literal.sort((a, b) => Number(isErrorEntry(b)) - Number(isErrorEntry(a)));
-    const listed = new Set(literal.map(({ ref }) => ref));
+    let literal = literalResults(sections, words, stemmed);
+    const isFound = literal[0]?.strength > LiteralSearch.STRENGTH.everyWord;
+    const message = isFound ? null : knownMessage(sections, words);
+    if (message) {
+      words = message;
+      literal = [...literalResults(sections, words, stemmed), ...literal];
+      literal = literal.filter(({ ref }, place) => literal.findIndex((other) => other.ref === ref) === place);
+    }
+    if (message || ERROR_CODE.test(query)) literal.sort((a, b) => Number(isErrorEntry(b)) - Number(isErrorEntry(a)));
+const listed = new Set(literal.map(({ ref }) => ref));
     // mdBook draws the results as soon as this function returns.
     queueMicrotask(() => emphasise(words));
     return [...literal, ...stemmed.filter(({ ref }) => !listed.has(ref))];
   };
+
+  /**
+   * The part of a pasted message that the error index quotes. The rest is the reader's own.
+   * @type {(sections: Record<string, SearchSection>, words: string[]) => string[] | null}
+   */
+  function knownMessage(sections, words) {
+    const entries = Object.entries(sections).filter(([ref]) => isErrorEntry({ ref }));
+    const run = LiteralSearch.longestRun(words, entries.map(([, { title, body }]) => `${title} ${body}`).join(" "));
+    return run.length >= SHORTEST_MESSAGE ? run : null;
+  }
 
   /**
    * @param {Record<string, SearchSection>} sections
@@ -42,19 +63,35 @@
       const result = { ref, score, doc: { ...section, body } };
       // Many listings call `__syncthreads`, but whoever looks it up may have a mistake to explain.
       const isHelp = isErrorEntry(result) && words.some((word) => section.body.includes(`__${word}`));
-      results.push({ ...match, ...result, help: Number(isHelp) });
+      const defines = isIn(GLOSSARY, ref) && isNamed(section, words);
+      results.push({ ...match, ...result, defines: Number(defines), help: Number(isHelp) });
     }
     return results.sort(
-      (a, b) => b.strength - a.strength || b.help - a.help || b.count - a.count || b.score - a.score,
+      (a, b) => b.defines - a.defines || b.strength - a.strength || b.help - a.help || b.count - a.count || b.score - a.score,
     );
   }
 
-  /** @param {SearchResult} result */
-  function isErrorEntry({ ref }) {
-    return window.search.doc_urls[Number(ref)].startsWith(ERROR_INDEX);
+    /**
+   * "Fused multiply-add (FMA)" has two names, and "cuBLAS, cuFFT, cuRAND" has three.
+   * @type {(section: SearchSection, words: string[]) => boolean}
+   */
+  function isNamed({ title }, words) {
+    const query = words.join(" ").toLowerCase();
+    const names = title.split(/[(),]/).map((name) => LiteralSearch.wordsOf(name).join(" ").toLowerCase());
+    return names.some((name) => name === query || `${name}s` === query);
   }
 
-  /** @type {(body: string, place: number) => string} */
+  /** @param {{ ref: string }} result */
+  function isErrorEntry({ ref }) {
+    return isIn(ERROR_INDEX, ref);
+  }
+
+  /** @type {(page: string, ref: string) => boolean} */
+  function isIn(page, ref) {
+    return window.search.doc_urls[Number(ref)].startsWith(page);
+  }
+
+/** @type {(body: string, place: number) => string} */
   function excerpt(body, place) {
     const before = body.slice(0, place).split(" ").slice(-TEASER.wordsBefore);
     const after = body.slice(place).split(" ").slice(0, TEASER.wordsAfter);

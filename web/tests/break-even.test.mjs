@@ -11,7 +11,7 @@ const RIVALS = ["one core", "all cores"];
 const WORST_FACTOR = 2.5;
 const USUAL_FACTOR = 1.5;
 
-/** Round figures, to work out by hand: the copies take 0.1 ms, and 1 ms more for each million. */
+/** Round figures, to work out by hand: the copies take 0.11 ms for 10,000 elements, and 1 ms for a million. */
 const ROUND = {
   steps: "10 steps",
   size: "1,000,000 elements",
@@ -31,7 +31,7 @@ const ROUND = {
   "small-all-cores-pass": "0.02 ms",
   "small-all-cores-fused-step": "0.00002 ms",
 };
-const ROUND_TIMES = ["1.2 ms", "4 ms", "0.4 ms"];
+const ROUND_TIMES = ["1.1 ms", "4 ms", "0.4 ms"];
 const withRoundFigures = {
   edit(html) {
     for (const [name, value] of Object.entries(ROUND)) {
@@ -45,15 +45,13 @@ test("it starts from the recording, and predicts what the example did", () =>
   calculate({}, async (ui) => {
     assert.equal(number(await ui.field("Elements").inputValue()), recorded("The parts", "size"));
     assert.match(await ui.find(".title").innerText(), /A model, built from one recording \(NVIDIA/);
-    // The page has the parts to three digits only, and adds a fixed cost to the copies.
-    const slack = 0.01 + recorded("Fixed costs", "copies") / recorded("The parts", "copies");
     for (const way of ["Chained", "Fused"]) {
       await ui.control("radio", way.toLowerCase()).check();
       for (const [index, rival] of RIVALS.entries()) {
         const verdict = await ui.find(".verdicts p").nth(index).innerText();
         const shown = number(verdict.split("break-even is ")[1]);
         const predicted = recorded(way, `predicted against ${rival}`);
-        assert(Math.abs(shown - predicted) <= 1 + slack * predicted, `${verdict} (${predicted})`);
+        assert.equal(shown, predicted, verdict);
       }
     }
   }));
@@ -93,22 +91,22 @@ test("each control changes the answer as the formula says, and Reset undoes them
     await ui.says(
       ".verdicts p",
       "✓ The GPU beats one core. The break-even is 3 steps.",
-      "✗ The GPU loses to all cores. The break-even is 37 steps.",
+      "✗ The GPU loses to all cores. The break-even is 34 steps.",
     );
     await ui.says(".bars b", ...ROUND_TIMES);
     const [copies, , oneCore] = await ui.widths();
-    assert(Math.abs(oneCore / copies - 4 / 1.1) < 0.05, "the bars are to scale");
+    assert(Math.abs(oneCore / copies - 4) < 0.05, "the bars are to scale");
 
     await ui.type("Steps per upload", "37");
-    await ui.says(".bars b", "1.47 ms", "14.8 ms", "1.48 ms");
+    await ui.says(".bars b", "1.37 ms", "14.8 ms", "1.48 ms");
     await ui.says(".verdicts b", "✓ The GPU beats one core.", "≈ The GPU and all cores are too close to call.");
     await ui.type("Link speed, GB/s", "1.5");
-    await ui.says(".bars b", "8.47 ms", "14.8 ms", "1.48 ms");
+    await ui.says(".bars b", "8.37 ms", "14.8 ms", "1.48 ms");
     await ui.control("radio", "fused").check();
     await ui.says(
       ".verdicts p",
-      "✗ The GPU loses to one core. The break-even is 779 steps.",
-      "✗ The GPU loses to all cores. The break-even is 7,337 steps.",
+      "✗ The GPU loses to one core. The break-even is 769 steps.",
+      "✗ The GPU loses to all cores. The break-even is 7,246 steps.",
     );
 
     await ui.control("button", "Reset").click();
@@ -119,9 +117,9 @@ test("each control changes the answer as the formula says, and Reset undoes them
 test("fixed costs stay as a job shrinks, and a large job grows in proportion", () =>
   calculate(withRoundFigures, async (ui) => {
     await ui.type("Elements", "3e6");
-    await ui.says(".bars b", "3.4 ms", "12 ms", "1.2 ms");
+    await ui.says(".bars b", "3.3 ms", "12 ms", "1.2 ms");
     await ui.type("Elements", "505,000");
-    await ui.says(".bars b", "0.705 ms", "2.01 ms", "0.3 ms");
+    await ui.says(".bars b", "0.655 ms", "2.01 ms", "0.3 ms");
     await ui.type("Elements", "1000");
     await ui.says(".bars b", "0.201 ms", "0.002 ms", "0.198 ms");
     assert.match(await ui.find(".verdicts p").first().innerText(), /There is no break-even/);
@@ -133,8 +131,8 @@ test("it takes the reader's own steps and bytes", () =>
     await ui.type("GPU step, ms", "0.5");
     await ui.type("Bytes in", "480,000,000");
     await ui.type("Bytes out", "2.4e8");
-    await ui.says(".bars b", "65.1 ms", "25 ms");
-    await ui.says(".verdicts p", "✗ The GPU loses to your CPU. The break-even is 31 steps.");
+    await ui.says(".bars b", "65 ms", "25 ms");
+    await ui.says(".verdicts p", "✗ The GPU loses to your CPU. The break-even is 30 steps.");
 
     await ui.type("Bytes in", "0");
     await ui.type("Bytes out", "0");
@@ -177,16 +175,16 @@ test("the keyboard works the controls, and does not turn the page", () =>
     assert.match(page.url(), /resident\.html$/);
   }));
 
-test("after Back, the controls agree with the results", () =>
+test("after Back, the controls and the results are as they were left", () =>
   calculate(withRoundFigures, async (ui, page) => {
     await ui.type("Steps per upload", "77");
-    await ui.type("CPU step, ms", "3");
+    await ui.type("CPU step, ms", ".5");
     await ui.control("radio", "fused").check();
     await leaveAndGoBack(page);
-    await ui.says(".bars b", ...ROUND_TIMES);
-    assert.equal(await ui.field("Steps per upload").inputValue(), "10");
-    assert.equal(await ui.field("CPU step, ms").inputValue(), "");
-    assert(await ui.control("radio", "chained").isChecked());
+    await ui.says(".bars b", "1.02 ms", "38.5 ms");
+    assert.equal(await ui.field("Steps per upload").inputValue(), "77");
+    assert.equal(await ui.field("CPU step, ms").inputValue(), "0.5");
+    assert(await ui.control("radio", "fused").isChecked());
   }));
 
 test("it fits a phone, and makes sense, at both limits of every field", () =>

@@ -11,7 +11,6 @@ const COMMAND = path.resolve(ROOT, process.env.FIRST_KERNEL || "target/debug/fir
 
 /** A page with no live cell. */
 export const PLAIN_PAGE = "glossary.html";
-export const NEEDS_NVRTC = { skip: process.platform === "darwin" && "the command has no compiler on macOS" };
 
 /** Gives the page a global `engine`, and returns `call(method, argument)`. */
 export async function openEngine(page) {

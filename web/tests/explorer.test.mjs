@@ -154,17 +154,18 @@ for (const [view, sizes] of [
 }
 
 for (const view of VIEWS) {
-  test(`${view}: after Back, the controls agree with the picture`, () =>
+  test(`${view}: after Back, the controls and the picture are as they were left`, () =>
     explore({}, async (ui, page) => {
       const held = () => ui.find("input").evaluateAll((inputs) => inputs.map((i) => [i.value, i.checked]));
-      const atFirst = await held();
-      await ui.control("slider", "Elements").fill("30");
+            await ui.control("slider", "Elements").fill("30");
       await ui.control("checkbox", "Guard").uncheck();
       await ui.control("radio", view).check();
+      const left = [await held(), await ui.find(".summary").innerText()];
       await leaveAndGoBack(page);
-      await ui.says(".summary", "3 blocks of 4: 12 threads for 10 elements, 2 spare.");
-      assert.deepEqual(await held(), atFirst);
-    }));
+      assert.deepEqual([await held(), await ui.find(".summary").innerText()], left);
+      await ui.control("radio", "1-D").check();
+      assert.match(await ui.find(".summary").innerText(), /for 30 elements/);
+}));
 }
 
 test("2-D: by mouse and by keyboard", () =>

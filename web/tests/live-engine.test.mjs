@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import path from "node:path";
 import { test } from "node:test";
 import { openBook, source } from "./book.mjs";
-import { command, kernelsIn, NEEDS_NVRTC, openEngine, PLAIN_PAGE } from "./engine.mjs";
+import { command, kernelsIn, openEngine, PLAIN_PAGE } from "./engine.mjs";
 
 const visit = openBook();
 const ADD = source("kernels/vector_add.cu");
@@ -43,7 +43,7 @@ function wordsOf({ line, text, printed, findings, warnings }) {
   return { line, text, printed, remarks: [...findings, ...warnings].map(({ kind, message }) => [kind, message]) };
 }
 
-test("each of the book's files with launch lines gives the command's results", NEEDS_NVRTC, () =>
+test("each of the book's files with launch lines gives the command's results", () =>
   withEngine(async (call) => {
     const files = (await kernelsIn("kernels")).filter((file) => source(file).includes("// launch:"));
     assert(files.length >= 5);
@@ -51,7 +51,7 @@ test("each of the book's files with launch lines gives the command's results", N
   }),
 );
 
-test("mistakes are told in the command's words, on the lines where the code now is", NEEDS_NVRTC, () =>
+test("mistakes are told in the command's words, on the lines where the code now is", () =>
   withEngine(async (call) => {
     const moved = `\ufeff// One.\n\n// Two.\n${source("kernels/no_guard.cu")}`.replaceAll("\n", "\r\n");
     const { launches } = await assertAsTheCommand(call, launching(moved, SMALL));
@@ -172,6 +172,23 @@ test("the compiler: a cut download, progress, Stop, and kernels that only an edi
         const text = "__device__ int total;\ntemplate <int N> __global__ void k(int* out) { *out = total += N; }";
         const { buffers } = await run(text, "k<3><<<1, 1>>>(output(1))", "k<4><<<1, 1>>>(output(1))");
         assert.deepEqual(buffers.map((buffer) => buffer.values), [[3], [7]]);
+      });
+
+      await t.test("code that is too deep for clang is refused, and the next source compiles", async () => {
+        const deep = await run(`__global__ void k(int* out) { *out = ${"- ".repeat(100_000)}1; }`, "k<<<1, 1>>>(zeros(1))");
+        assert.notEqual(deep.verdict, "clean");
+        assert.equal((await call("run", edited)).verdict, "clean");
+      });
+
+      await t.test("the checking build gives the command's findings", async () => {
+        const files = await kernelsIn("tests/run/kernels/checking");
+        assert(files.length >= 5);
+        const found = ({ verdict, launches }) => [verdict, launches.flatMap(({ findings }) => findings.map(({ kind }) => kind))];
+        for (const file of files.filter((name) => !/#include <c(ub|uda\/)|test env/.test(source(name)))) {
+          const request = { file: "k.cu", source: source(file) };
+          const [inPage, byCommand] = await Promise.all([call("run", request), command(["run", "--json"], "k.cu", request.source)]);
+          assert.deepEqual(found(inPage), found(byCommand), file);
+        }
       });
 
       await t.test("running out of memory is told as that", async () => {

@@ -2,8 +2,9 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { parse } from "smol-toml";
-import { openBook, source } from "./book.mjs";
+import { downloadedBy, openBook, source } from "./book.mjs";
 import { markedLines, press, replaceAll, run, textOf } from "./cells.mjs";
+import { command } from "./engine.mjs";
 
 const visit = openBook();
 const KERNELS = parse(source("exercises/exercises.toml")).exercise.filter(({ file }) => file.endsWith(".cu"));
@@ -46,6 +47,41 @@ test("a wrong answer gets the command's verdict, and a right one stays solved", 
     await page.reload();
     await page.getByText("solved 1 of").waitFor();
     assert.match(await textOf(cell), /n > i/);
+
+    const badge = () => cell.locator(".controls").evaluate((node) => getComputedStyle(node, "::after").content);
+    await press(cell, "Reset");
+    assert.match(await badge(), /Solved earlier/);
+    await replaceAll(cell, "// A draft.");
+    const { text: exported } = await downloadedBy(page, () => press(page, "Export my work"));
+    const marks = await command(["check", "guard", "--json", "--export"], "work.json", exported);
+    assert.equal(marks.solved, 1);
+    await press(cell, "Open it");
+    assert.match(await textOf(cell), /n > i/);
+    assert.match(await badge(), /✓ Solved/);
+    await press(cell, "Open it");
+    assert.equal(await textOf(cell), "// A draft.");
+
+    await replaceAll(cell, source("exercises/solutions/guard.cu").replace("a[i] + b[i]", 'printf("hello")'));
+    assert.match((await run(cell)).text, /Values.*Printed\s+hello/s);
+  }));
+
+test("a right answer that costs too much is not said to fail", () =>
+  visit("exercises.html", {}, async (page) => {
+    const cell = page.locator("#solve-coalesce");
+    const { text } = await run(cell);
+    assert.match(text, /The values are right/);
+    assert.doesNotMatch(text, /It fails/);
+  }));
+
+test("a reload keeps the place", () =>
+  visit("exercises.html", {}, async (page) => {
+    const cell = page.locator("#solve-peak");
+    await cell.evaluate((node) => node.scrollIntoView());
+    const before = (await cell.boundingBox()).y;
+    await page.reload();
+    await cell.waitFor();
+    const { y } = await cell.boundingBox();
+    assert(Math.abs(y - before) < 5, `from ${before} to ${y}`);
   }));
 
 test("a chapter's link to its exercises still arrives at them", () =>

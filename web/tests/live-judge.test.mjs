@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { parse } from "smol-toml";
 import { openBook, source } from "./book.mjs";
-import { command, NEEDS_NVRTC, openEngine, PLAIN_PAGE } from "./engine.mjs";
+import { command, openEngine, PLAIN_PAGE } from "./engine.mjs";
 
 const visit = openBook();
 const EXERCISES = parse(source("exercises/exercises.toml")).exercise.filter(({ file }) => file.endsWith(".cu"));
@@ -42,20 +42,20 @@ test("the page has the command's exercises and hints", () =>
     assert.deepEqual(await call("exercises"), expected);
   }));
 
-test("an untouched exercise fails in the command's very words, with no compiler", NEEDS_NVRTC, () =>
+test("an untouched exercise fails in the command's very words, with no compiler", () =>
   visit(PLAIN_PAGE, {}, async (page) => {
     const call = await openEngine(page);
     for (const exercise of EXERCISES) {
       const original = source(`exercises/originals/${exercise.file}`);
       const [inPage, byCommand] = await judgeBothWays(call, exercise, original);
-      assert.deepEqual(steady(inPage.failure), steady(byCommand.failure));
+      assert.deepEqual(inPage.failure, byCommand.failure);
       assert.equal(inPage.solved, false);
     }
     assert.equal((await call("compiler")).isLoaded, false);
   }),
 );
 
-test("every answer gets the command's verdict", NEEDS_NVRTC, (t) =>
+test("every answer gets the command's verdict", (t) =>
   visit(PLAIN_PAGE, {}, async (page) => {
     const call = await openEngine(page);
     for (const exercise of EXERCISES) {
@@ -73,12 +73,7 @@ test("every answer gets the command's verdict", NEEDS_NVRTC, (t) =>
   }),
 );
 
-/** For votes.cu, NVRTC itself leaves in a different number of local loads from one run to the next. */
-function steady(failure) {
-  return { ...failure, message: failure.message.replace(/[\d,]+ bytes from local memory/, "some local memory") };
-}
-
-/** Two compilers word an error differently, and may order a line's accesses differently. */
+/** The command may show a compile error in NVRTC's words, and the two builds of clang are of different dates. */
 function gist({ solved, failure, warnings = [] }) {
   return { solved, reason: failure?.reason, case: failure?.case, line: failure?.line, warnings: warnings.length };
 }

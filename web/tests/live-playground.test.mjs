@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { gzipSync } from "node:zlib";
 import { assertNoSidewaysScroll, downloadedBy, openBook, PHONE, source } from "./book.mjs";
-import { cellOf, editorOf, press, replaceAll, run, textOf, verdictOf } from "./cells.mjs";
+import { cellOf, editorOf, pictureOf, press, replaceAll, run, textOf, verdictOf } from "./cells.mjs";
 
 const visit = openBook();
 const MARKUP = "<img src=x onerror=alert(1)><b>é</b>";
@@ -104,3 +104,30 @@ function countColours(canvas) {
   const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
   return new Set(new Uint32Array(data.buffer)).size;
 }
+
+test("a shared kernel outlasts an anchor and a reload", () =>
+  visit(linkTo("// From a friend."), {}, async (page) => {
+    await page.getByText("// From a friend.").waitFor();
+    await page.locator("main h1 a").click();
+    await page.waitForFunction(() => history.state !== null);
+    await page.reload();
+    assert.equal(await textOf(await cellOf(page)), "// From a friend.");
+  }));
+
+test("a picture can be moved, and no mark or summary shows a backtick", () =>
+  visit("playground.html", {}, async (page) => {
+    const cell = await cellOf(page);
+    const launch = "// launch: vector_add<<<4, 256>>>(counting(1003), counting(1003), output(1003), 1003)";
+    await replaceAll(cell, `${launch}\n${source("kernels/no_guard.cu")}`);
+    await run(cell);
+    assert.match((await pictureOf(cell)).join(), /X/);
+    assert.doesNotMatch(await cell.locator(".marked").first().getAttribute("data-remark"), /`/);
+    const prose = await cell.locator(".result :is(p, summary, caption, .buffer-heading)").allInnerTexts();
+    assert.doesNotMatch(prose.join(), /`/);
+
+    await cell.getByLabel("From thread").fill("500");
+    await cell.getByLabel("and element").fill("500");
+    await press(cell, "Show");
+    await cell.locator(".touches thead", { hasText: "510" }).waitFor();
+    assert.match((await pictureOf(cell))[0], /^[RW]\.+$/);
+  }));

@@ -1,6 +1,7 @@
 // A reader's work is not lost. The edits here are to comments, so no test waits for the compiler.
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { combined } from "../live/ui/versions.js";
 import { downloadedBy, openBook } from "./book.mjs";
 import { cellOf, press, retype, run, textOf } from "./cells.mjs";
 
@@ -126,7 +127,7 @@ test("exported work can be imported elsewhere, with a BOM and CRLF too", async (
   });
 });
 
-test("an import asks before it replaces an edit, and a bad file changes nothing", () =>
+test("an import keeps both edits, and a bad file changes nothing", () =>
   visit("playground.html", {}, async (page) => {
     const cell = await cellOf(page);
     await retype(cell, "[100; 10]", "[7; 10]");
@@ -140,12 +141,62 @@ test("an import asks before it replaces an edit, and a bad file changes nothing"
       assert.equal(await stored(page, "first-kernel:exercise guard"), null);
     }
 
-    page.once("dialog", (dialog) => dialog.dismiss());
-    assert.match(await importInto(page, JSON.stringify({ format: 1, work })), /except where/);
+        const unreadable = { "some cell": "{damaged" };
+    assert.match(await importInto(page, JSON.stringify({ format: 1, work, unreadable })), /offers both/);
     assert.match(await textOf(cell), /\[7; 10\]/);
     assert.equal(JSON.parse(await stored(page, "first-kernel:exercise guard")).solved, true);
+    assert.deepEqual(Object.values(JSON.parse(await exportFrom(page, page)).unreadable), ["{damaged"]);
 
-    page.once("dialog", (dialog) => dialog.accept());
-    await importInto(page, JSON.stringify({ format: 1, work }));
+    await press(cell, "Open it");
     assert.equal(await textOf(cell), "// theirs");
+    await page.reload();
+    await press(cell, "Open it");
+    assert.match(await textOf(cell), /\[7; 10\]/);
+    page.once("dialog", (dialog) => dialog.accept());
+    await press(cell, "Discard it");
+    assert.doesNotMatch(await exportFrom(page, page), /theirs/);
   }));
+
+test("combining work loses no code, and a mark stays with its answer", () => {
+  const states = [{}, { source: "a" }, { source: "b", launch: "l" }, { solved: true, passed: "c", source: "d" }, { solved: true, passed: "e", others: [{ source: "f" }] }];
+  const codeOf = (work) => [work.source, work.passed, ...(work.others ?? []).map(({ source }) => source)].filter(Boolean);
+  for (const own of states) {
+    for (const theirs of states) {
+      const work = combined(own, theirs);
+      assert.deepEqual(new Set(codeOf(work)), new Set([...codeOf(own), ...codeOf(theirs)]));
+      assert.equal(work.passed, own.passed ?? theirs.passed);
+      assert.deepEqual(combined(work, theirs), work);
+    }
+  }
+});
+
+test("a refused save is tried again, and undoes nothing that another tab has saved", () =>
+  visit("exercises.html", {}, async (page) => {
+    const key = "first-kernel:exercise guard";
+    await page.evaluate(() => {
+      window.setItem = Storage.prototype.setItem;
+      Storage.prototype.setItem = () => {
+        throw new DOMException("Full.", "QuotaExceededError");
+      };
+    });
+    await press(page.locator("#solve-guard"), "Hint");
+    const other = await page.context().newPage();
+    await other.goto(page.url());
+    await other.evaluate((name) => localStorage.setItem(name, '{"format":1,"source":"// other tab"}'), key);
+    await page.bringToFront();
+    await page.evaluate(() => void (Storage.prototype.setItem = window.setItem));
+    await page.waitForFunction((name) => localStorage.getItem(name).includes("hints"), key);
+    assert.deepEqual(JSON.parse(await stored(page, key)), { format: 1, source: "// other tab", hints: 1 });
+  }));
+
+test("on Safari an edited cell warns of the seven days, and every cell downloads its edit", () => {
+  const userAgent = "Mozilla/5.0 (Macintosh) AppleWebKit/605.1.15 (KHTML, like Gecko) Version/18.0 Safari/605.1.15";
+  return visit("add.html", { userAgent }, async (page) => {
+    const cell = await cellOf(page);
+    await annotate(cell, "my own words");
+    assert.match(await cell.getByRole("alert").innerText(), /seven days.*Export my work/s);
+    const { name, text } = await downloadedBy(page, () => press(cell, "Download"));
+    assert.equal(name, "vector_add.cu");
+    assert.match(text, /my own words.*\/\/ launch: vector_add/s);
+  });
+});

@@ -28,6 +28,23 @@ for (const [file, options] of [
     }));
 }
 
+test("every sentence of a report and every value of a bar chart is on the screen", () =>
+  visit("print.html", WHOLE_BOOK, async (page) => {
+    await unfoldAll(page);
+    const parts = await page.$$eval(".report-line:not(.aligned), .report-line .label, svg.bars text", (nodes) =>
+      nodes.map((node) => {
+        const range = new Range();
+        range.selectNodeContents(node);
+        const right = Math.max(...[...range.getClientRects()].map((box) => box.right));
+        return { text: node.textContent.trim(), isCut: right > innerWidth };
+      }),
+    );
+    assert(parts.some(({ text }) => text.startsWith("thread 0 of block 1 reads")));
+    assert(parts.some(({ text }) => text.includes("= help: threads of one warp")));
+    assert(parts.some(({ text }) => /^[\d.,]+ ms$/.test(text)));
+    assert.deepEqual(parts.filter(({ isCut }) => isCut), []);
+  }));
+
 test("whatever scrolls has a shadow, a name and a place in the tab order", () =>
   visit("print.html", WHOLE_BOOK, async (page) => {
     await unfoldAll(page);

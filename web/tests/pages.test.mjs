@@ -2,7 +2,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { parse } from "smol-toml";
-import { assertNoSidewaysScroll, chapters, openBook, PHONE, source, unfoldAll, withoutPrinting } from "./book.mjs";
+import { assertNoSidewaysScroll, chapters, openBook, PHONE, source, THEMES, unfoldAll, withoutPrinting } from "./book.mjs";
+import { contrast } from "./colour.mjs";
 
 const visit = openBook();
 
@@ -39,6 +40,50 @@ test("code in a sentence fits its line, in the narrowest window that keeps it wh
 
 test("print.html, the whole book on one page, loads cleanly", () =>
   visit("print.html", { edit: withoutPrinting }, () => {}));
+
+test("no sentence or summary shows a backtick, and the recorded report is linked", () =>
+  visit("print.html", { edit: withoutPrinting }, async (page) => {
+    const texts = await page.$$eval("main :is(p, summary, figcaption, li, svg text)", (nodes) =>
+      nodes.flatMap((node) => [...node.childNodes].filter((child) => child instanceof Text).map(({ data }) => data)),
+    );
+    assert.deepEqual(texts.filter((text) => text.includes("`")), []);
+    await page.locator('a[href$="report.html"]').click();
+    await page.getByText("What to do").first().waitFor();
+  }));
+
+for (const theme of THEMES) {
+  test(`the ${theme} theme: a label on a highlighted cell is legible`, () =>
+    visit("print.html", { theme, edit: withoutPrinting }, async (page) => {
+      await unfoldAll(page);
+      const labels = await page.$$eval(".drawing rect.solid, .drawing .solid rect", labelsOn);
+      assert(labels.length > 10);
+      assert.deepEqual(labels.filter(({ ink, behind }) => contrast(ink, behind) < 4.5), []);
+    }));
+}
+
+/** Runs in the page. */
+function labelsOn(cells) {
+  const paint = new OffscreenCanvas(1, 1).getContext("2d", { willReadFrequently: true });
+  function over(fillStyle, globalAlpha) {
+    Object.assign(paint, { fillStyle, globalAlpha }).fillRect(0, 0, 1, 1);
+    return `rgb(${paint.getImageData(0, 0, 1, 1).data.slice(0, 3).join(", ")})`;
+  }
+  const painted = (node) => {
+    const { fill, color, fillOpacity } = getComputedStyle(node);
+    return over(fill === "currentcolor" ? color : fill, fillOpacity);
+  };
+  return cells.flatMap((cell) => {
+    const { left, right, top, bottom } = cell.getBoundingClientRect();
+    const isInside = (label) => {
+      const { x, y, width, height } = label.getBoundingClientRect();
+      return x + width / 2 > left && x + width / 2 < right && y + height / 2 > top && y + height / 2 < bottom;
+    };
+    return [...cell.ownerSVGElement.querySelectorAll("text")].filter(isInside).map((label) => {
+      over(getComputedStyle(document.documentElement).backgroundColor, 1);
+      return { text: label.textContent, behind: painted(cell), ink: painted(label) };
+    });
+  });
+}
 
 async function takeQuiz(quiz, file) {
   const { questions } = parse(source(`book/${file}`));

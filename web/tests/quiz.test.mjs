@@ -15,9 +15,9 @@ const marking = runInThisContext(
 for (const { answer, prompt = "How many?", right, wrong } of [
   {
     answer: "24",
-    right: ["24 spare", "24 Threads.", " 24threads", "there are 24", "24.0", "1024 - 1000 = 24", "it's 24"],
+    right: ["24 spare", "24 Threads.", " 24threads", "there are 24", "24.0", "1024 - 1000 = 24", "it's 24", "twenty-four", "Twenty four spare"],
     wrong: ["25 spare", "240", "2 4", "2,4", "-24", "−24", ".24", "24.5", "24 or 25", "24k", "24 thousand",
-      "24%", "not 24", "it is not 24", "more than 24", "!= 24", "> 24", "24/2", "24 and a half", "spare", ""],
+      "24%", "not 24", "it is not 24", "more than 24", "!= 24", "> 24", "24/2", "24 and a half", "twenty", "four", "twenty-four hundred", "24 or twenty", "spare", ""],
   },
   {
     answer: "3419",
@@ -28,8 +28,8 @@ for (const { answer, prompt = "How many?", right, wrong } of [
   {
     answer: "4",
     prompt: "What is the least time it can take, in whole milliseconds?",
-    right: ["4 ms", "4ms", "4 milliseconds", "about 4 ms"],
-    wrong: ["4 s", "4 seconds", "4 µs", "4000 ms"],
+    right: ["4 ms", "4ms", "4 milliseconds", "about 4 ms", "four", "Four ms"],
+    wrong: ["4 s", "4 seconds", "4 µs", "4000 ms", "fourteen", "four hundred", "not four", "forty-four"],
   },
 ]) {
   test(`replies to a question whose answer is ${answer}`, () => {
@@ -67,6 +67,27 @@ for (const fromDisk of [false, true]) {
       assert.equal(await score(page), "3/3");
     }));
 }
+
+test("a half-done quiz goes on where it was left", () =>
+  visit("add.html", {}, async (page) => {
+    const heading = (number) => page.getByRole("heading", { name: `Question ${number}` }).waitFor();
+    await page.getByRole("button", { name: "Start" }).click();
+    for (const [index, { type, answer }] of questions.entries()) {
+      await heading(index + 1);
+      if (type === "ShortAnswer") {
+        await reply(page, "24", "Enter");
+      } else {
+        await page.locator(`.mdbook-quiz input[value="${answer.answer}"]`).check();
+        await page.getByRole("button", { name: "Submit" }).click();
+      }
+      await (index + 1 < questions.length ? heading(index + 2) : score(page));
+      await page.reload();
+    }
+    assert.equal(await score(page), "3/3");
+    await page.getByRole("button", { name: "Take the quiz again" }).click();
+    await page.getByRole("button", { name: "Start" }).click();
+    await heading(1);
+  }));
 
 for (const theme of THEMES) {
   test(`the ${theme} theme: every word of a quiz is legible`, () =>

@@ -6,8 +6,17 @@ import { openBook, source } from "./book.mjs";
 const visit = openBook();
 
 for (const [query, wanted, within] of [
-  ["NaN", "debugging.html#hunt-a-nan", 2],
-  ["NaN", "error-index.html#nan-in-the-results", 2],
+  ["NaN", "glossary.html#nan", 1],
+  ["NaN", "debugging.html#hunt-a-nan", 4],
+  ["NaN", "error-index.html#nan-in-the-results", 4],
+  ["occupancy", "glossary.html#occupancy", 1],
+  ["warps", "glossary.html#warp", 1],
+  ["FMA", "glossary.html#fused-multiply-add-fma", 1],
+  ["cudaErrorIllegalAddress", "error-index.html", 1],
+  ["cudaErrorMisalignedAddress", "error-index.html#sticky-codes", 1],
+  ["cudaErrorMemoryAllocation", "error-index.html#codes-that-are-not-sticky", 1],
+  ["Error: DriverError(CUDA_ERROR_ILLEGAL_ADDRESS, an illegal memory access was encountered)", "error-index.html#sticky-codes", 1],
+  ["GPUassert: invalid configuration argument main.cu 41", "error-index.html#codes-that-are-not-sticky", 1],
   ["ILLEGAL_ADDRESS", "error-index.html#sticky-codes", 1],
   ["illegal address", "error-index.html#sticky-codes", 10],
   ["out of memory", "error-index.html#codes-that-are-not-sticky", 1],

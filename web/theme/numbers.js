@@ -6,8 +6,8 @@ const Numbers = (() => {
   // Commas and spaces stand only between groups of three, so "1,5" is not fifteen.
   const GROUPED = String.raw`\d{1,3}(?:,\s?\d{3})+|\d{1,3}(?:\s\d{3})+`;
   const PLAIN = String.raw`\d+(?:_\d+)*`;
-  /** The source of a regular expression: 1000000, 1,000,000, 1 000 000, 1_000_000, 1e6 or 2.5. */
-  const PATTERN = String.raw`[+-]?(?:${GROUPED}|${PLAIN})(?:\.\d*)?(?:e[+-]?\d+)?`;
+  /** The source of a regular expression: 1000000, 1,000,000, 1 000 000, 1_000_000, 1e6, 2.5 or .5. */
+  const PATTERN = String.raw`[+-]?(?:(?:${GROUPED}|${PLAIN})(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?`;
   const WHOLE_TEXT = new RegExp(`^${PATTERN}$`, "i");
 
   /**

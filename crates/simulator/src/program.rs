@@ -318,6 +318,8 @@ pub struct MemoryOp {
     pub is_test: bool,
     /// It is atomic only among the threads of a block.
     pub is_block_scoped: bool,
+    /// It loads a part of a struct's copy. Only the checking build says so, with `.copy`.
+    pub is_copy: bool,
     /// It is the store of an asynchronous copy, which has no effect to rely on before its wait.
     pub is_async: bool,
 }
@@ -350,6 +352,7 @@ impl MemoryOp {
             ty,
             is_test: false,
             is_block_scoped: false,
+            is_copy: false,
             is_async: false,
         }
     }

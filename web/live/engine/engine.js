@@ -8,6 +8,7 @@ import { Simulator } from "./simulator.js";
 /**
  * @typedef {import("../engine.js").Engine} Contract
  * @typedef {import("../engine.js").Watch} Watch
+ * @typedef {{ type: string, file?: string, exercise?: string, picture?: object }} Task
  */
 
 const MOST_SOURCE_BYTES = 1 << 20;
@@ -19,6 +20,11 @@ export class Engine {
   #shipped;
   #exercises;
   #job = new AbortController();
+  /**
+   * What clang made for the last job, so that moving a picture compiles nothing.
+   * @type {{ name?: string, source?: string, outputs: import("../clang.js").Answer[] }}
+   */
+  #last = { outputs: [] };
 
   /** @param {URL} site the folder that holds the engine's files */
   constructor(site) {
@@ -37,7 +43,7 @@ export class Engine {
   /** @type {Contract["judge"]} */
   judge({ exercise, source }, watch = () => {}) {
     const job = this.#start({ type: "judge", exercise }, source, watch);
-    return job.catch((error) => problemOf(error, `first-kernel check ${asWord(exercise)}`));
+    return job.catch((error) => problemOf(error, `first-kernel check ${asWord(exercise)} --file ${asWord(exercise)}.cu`));
   }
 
   /** @type {Contract["exercises"]} */
@@ -84,7 +90,7 @@ export class Engine {
   /**
    * A stopped job ends at once, even if it is waiting for a download, and says no more.
    *
-   * @param {object} task
+   * @param {Task} task
    * @param {string} source
    * @param {Watch} watch
    */
@@ -103,7 +109,7 @@ export class Engine {
   }
 
   /**
-   * @param {object} task
+   * @param {Task} task
    * @param {string} source
    * @param {AbortSignal} signal
    * @param {Watch} watch
@@ -112,7 +118,8 @@ export class Engine {
     if (new Blob([source]).size > MOST_SOURCE_BYTES) throw tooBig();
     watch({ stage: "starting" });
     const [shipped] = await Promise.all([this.#shipped.buildsFor(source), this.#simulator.load()]);
-    const outputs = [];
+    const isSameRun = task.picture && task.file === this.#last.name && source === this.#last.source;
+    const outputs = isSameRun ? [...this.#last.outputs] : [];
     for (;;) {
       if (shipped || outputs.length > 0) watch({ stage: "running" });
       const answer = await this.#simulator.ask({ task, source, shipped, outputs }, signal);
@@ -127,6 +134,7 @@ export class Engine {
         case "fault":
           throw crashed(answer.reason);
         default:
+          this.#last = { name: task.file, source, outputs };
           return answer;
       }
     }

@@ -1,15 +1,17 @@
 // A kernel that can be edited and run: the part that chapters, exercises and the playground share.
 import { CompilerNote } from "./compiler-note.js";
-import { button, fill, keepKeys, make, setIdle } from "./dom.js";
+import { button, download, keepKeys, make, setIdle } from "./dom.js";
 import { withLaunches } from "./kernel-file.js";
 import { LaunchField } from "./launch-field.js";
 import { describeProblem, Outcome, SCRIPT_MISSING } from "./outcome.js";
 import * as store from "./store.js";
-import { exportButton } from "./work.js";
+import { isEdit } from "./versions.js";
+import { WorkNotes } from "./work-notes.js";
 
-/** @import { Engine, Judgement, Problem, RunResult, Watch } from "../engine.js" */
+/** @import { Engine, Judgement, PictureFrame, Problem, RunResult, Watch } from "../engine.js" */
 /** @import { Editor } from "./editor.js" */
 /** @import { Mark } from "./outcome.js" */
+/** @import { Version, Work } from "./versions.js" */
 
 /**
  * The kernel as the book has it.
@@ -24,9 +26,10 @@ import { exportButton } from "./work.js";
  * @property {Engine} engine
  * @property {HTMLElement} frame What it holds stands in for the editor. If empty, that opens at once.
  * @property {string} key Where the reader's work on it is stored.
+ * @property {string} fileName What Download calls it.
  * @property {{ action: string, source: string, result: string }} labels
  * @property {() => Promise<Original | Problem>} load
- * @property {(file: string, watch: Watch) => Promise<RunResult | Judgement | Problem>} perform
+ * @property {(file: string, watch: Watch, picture?: PictureFrame) => Promise<RunResult | Judgement | Problem>} perform
  * @property {{ text?: string }} [launch] Gives it a launch field, with this text until it is loaded.
  * @property {string[]} [open] The parts of a result that are unfolded at first.
  * @property {HTMLElement[]} [buttons] Further ones.
@@ -45,13 +48,13 @@ export class Cell {
   outcome;
   #stop = button("Stop", () => this.#plan.engine.stop(), "stop");
   #reset = button("Reset", () => this.#resetOrUndo());
-  #storageNote = make("div", "storage-note");
+  #notes;
   #lifetime = new AbortController();
   /** @type {Original | null} */
   #original = null;
   /** @type {Editor | null} */
   #editor = null;
-  /** @type {store.Work | null} */
+  /** @type {Version | null} */
   #beforeReset = null;
   /** Counts the runs, so that the answer to an earlier one is dropped. */
   #runs = 0;
@@ -72,13 +75,14 @@ export class Cell {
     this.#action = button(labels.action, () => this.run(), "action");
     this.#action.title = "Ctrl+Enter, in the editor";
     this.#stop.hidden = true;
-    this.#storageNote.role = "alert";
+    this.#notes = new WorkNotes(plan.key);
 
     const edit = hasListing ? button("Edit", () => this.#edit()) : null;
-    const buttons = [this.#action, edit, this.#reset, ...(plan.buttons ?? []), this.#stop];
+    const save = button("Download", () => this.#download());
+    const buttons = [this.#action, edit, this.#reset, save, ...(plan.buttons ?? []), this.#stop];
     const bar = make("div", "controls", ...buttons, this.#compilerNote.node);
     const launch = plan.launch ? this.#launchField.node : null;
-    const parts = [this.#code, launch, bar, this.#storageNote, plan.aside ?? null, this.outcome.node];
+    const parts = [this.#code, launch, bar, this.#notes.node, plan.aside ?? null, this.outcome.node];
     // The listings stay where they are, and so keep the focus and their scrolling.
     frame.append(...parts.filter((part) => part !== null));
     frame.classList.add("cell");
@@ -114,9 +118,11 @@ export class Cell {
     this.#setBusy(false);
 
     let shown = describeProblem(answer.type === "problem" ? answer : SCRIPT_MISSING);
-    if (answer.type !== "problem" && describe) shown = describe(answer, file, this.#openParts);
+    /** @param {PictureFrame} picture */
+    const runAgain = (picture) => this.#plan.perform(file, () => {}, picture);
+    if (answer.type !== "problem" && describe) shown = describe(answer, { file, runAgain }, this.#openParts);
     this.outcome.show(shown);
-    this.#showStorage();
+    this.#notes.show();
     if (file === (await this.file())) await this.#mark(shown.marks ?? []);
     else this.outcome.markStale();
     this.outcome.reveal();
@@ -127,6 +133,11 @@ export class Cell {
     this.#lifetime.abort();
     this.#editor?.destroy();
     this.#plan.frame.remove();
+  }
+
+  async #download() {
+    const file = await this.file();
+    if (file !== null) download(this.#plan.fileName, file);
   }
 
   #abandonRun() {
@@ -189,7 +200,7 @@ export class Cell {
     this.#launchField.setWrong(marks.some((mark) => mark.line > (editor?.lines() ?? Infinity)));
   }
 
-  /** @param {store.Work} fields */
+  /** @param {Work} fields */
   #save(fields) {
     store.update(this.#plan.key, fields);
     this.#plan.onSave?.();
@@ -197,12 +208,12 @@ export class Cell {
     this.outcome.markStale();
     this.#launchField.setWrong(false);
     this.#showReset();
-    this.#showStorage();
+    this.#notes.show();
   }
 
   #resetOrUndo() {
     const { source, launch } = store.read(this.#plan.key);
-    const isEdited = source !== undefined || launch !== undefined;
+    const isEdited = isEdit({ source, launch });
     if (!isEdited && !this.#beforeReset) return;
     this.#save(isEdited ? { source: undefined, launch: undefined } : { ...this.#beforeReset });
     this.#beforeReset = isEdited ? { source, launch } : null;
@@ -223,32 +234,13 @@ export class Cell {
       this.#openEditor();
     }
     this.#showReset();
-    this.#showStorage();
+    this.#notes.show();
   }
 
   #showReset() {
-    const { source, launch } = store.read(this.#plan.key);
-    const isEdited = source !== undefined || launch !== undefined;
+    const isEdited = isEdit(store.read(this.#plan.key));
     const canUndo = !isEdited && this.#beforeReset !== null;
     this.#reset.textContent = canUndo ? "Undo reset" : "Reset";
     setIdle(this.#reset, !isEdited && !canUndo);
   }
-
-  #showStorage() {
-    const trouble = storageTrouble(this.#plan.key);
-    if (trouble === (this.#storageNote.firstChild?.textContent ?? null)) return;
-    if (trouble) fill(this.#storageNote, make("span", "", trouble), exportButton());
-    else fill(this.#storageNote);
-  }
-}
-
-/** @param {string} key */
-function storageTrouble(key) {
-  if (store.isRefused(key)) {
-    return "This browser refuses to store your work, so it will be lost when you leave the page.";
-  }
-  if (store.isUnreadable(key)) {
-    return "Your stored work on this kernel is damaged, or is from a newer version of the book. It is kept, and an export includes it.";
-  }
-  return null;
 }

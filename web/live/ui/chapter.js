@@ -49,9 +49,10 @@ function startCell(engine, frame, key) {
     engine,
     frame,
     key,
+    fileName: file,
     labels: { action: "Run", source: `Source of ${file}`, result: `Result of ${file}` },
     load,
-    perform: (source, watch) => engine.run({ file, source }, watch),
+    perform: (source, watch, picture) => engine.run({ file, source, picture }, watch),
     launch: showsOwnLaunch ? undefined : { text: launch },
     open: open?.split(" "),
   });

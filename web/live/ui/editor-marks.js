@@ -32,7 +32,7 @@ function decorate(doc, marks) {
   for (const line of new Set(marks.map((mark) => mark.line))) {
     const own = marks.filter((mark) => mark.line === line);
     const tone = own.some((mark) => mark.tone === "wrong") ? "wrong" : "warning";
-    const remarks = own.map((mark) => `${SIGNS[mark.tone]} ${mark.text}`);
+    const remarks = own.map((mark) => `${SIGNS[mark.tone]} ${mark.text.replace(/`([^`]+)`/g, "‘$1’")}`);
     const attributes = { class: `marked is-${tone}`, "data-remark": remarks.join("\n") };
     ranges.push(Decoration.line({ attributes }).range(doc.line(line).from));
   }

@@ -1,8 +1,9 @@
 // A cell for each kernel exercise, under the paragraph that begins with its file's name.
-/* global hljs */
+/* global hljs, Kept */
 import { Cell } from "./cell.js";
 import { button, fill, make, sentence, setIdle } from "./dom.js";
 import * as store from "./store.js";
+import { isSame } from "./versions.js";
 import { workControls } from "./work.js";
 
 /** @import { Engine, Exercise } from "../engine.js" */
@@ -26,7 +27,11 @@ export async function startExercises(engine, overview) {
     const solved = [...frames.keys()].filter(isSolved);
     fill(tally, `You have solved ${solved.length} of the ${frames.size} kernel exercises in this browser.`);
     fill(links, ...[...frames].map(([exercise, frame]) => linkTo(exercise, frame)));
-    for (const [exercise, frame] of frames) frame.classList.toggle("is-solved", isSolved(exercise));
+    for (const [exercise, frame] of frames) {
+      const work = store.read(keyOf(exercise));
+      frame.classList.toggle("is-solved", work.solved === true);
+      frame.classList.toggle("has-changed", !isSame(work, { source: work.passed }));
+    }
   }
 
   for (const exercise of exercises) {
@@ -40,13 +45,28 @@ export async function startExercises(engine, overview) {
   showProgress();
   store.watch(showProgress);
 
-  // The cells have pushed down the heading that a chapter's link points to.
-  const [arrival] = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType("navigation"));
-  if (arrival.type === "navigate") document.getElementById(location.hash.slice(1))?.scrollIntoView();
+    keepPlace();
 }
 
-/** @type {(engine: Engine, exercise: Exercise, onSolved: () => void) => HTMLElement} */
-function startExercise(engine, exercise, onSolved) {
+/** The cells have pushed down the place that a link points to, or that the reader had reached. */
+function keepPlace() {
+  const [arrival] = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType("navigation"));
+  const left = arrival.type === "navigate" ? null : Kept.read("sessionStorage", "place");
+  const landmark = document.getElementById(left?.id ?? location.hash.slice(1));
+  if (left && landmark) scrollBy(0, landmark.getBoundingClientRect().top - left.top);
+  else landmark?.scrollIntoView();
+
+  addEventListener("pagehide", () => {
+    const places = [...document.querySelectorAll("main :is(h1, h2, .exercise)")].map((node) => ({
+      id: node.id,
+      top: node.getBoundingClientRect().top,
+    }));
+    Kept.write("sessionStorage", "place", places.findLast(({ top }) => top < innerHeight / 2));
+  });
+}
+
+/** @type {(engine: Engine, exercise: Exercise, onChange: () => void) => HTMLElement} */
+function startExercise(engine, exercise, onChange) {
   const key = keyOf(exercise);
   const source = exercise.original.trimEnd();
   const code = make("code", "language-cpp", source);
@@ -74,18 +94,19 @@ function startExercise(engine, exercise, onSolved) {
     engine,
     frame,
     key,
+    fileName: exercise.file,
     labels: { action: "Check", source: `Source of ${exercise.file}`, result: `Verdict on ${exercise.name}` },
     load: async () => ({ source }),
     async perform(answer, watch) {
       const judgement = await engine.judge({ exercise: exercise.name, source: answer }, watch);
       if (judgement.type === "judgement" && judgement.solved) {
-        store.update(key, { solved: true });
-        onSolved();
+        store.updateAndTell(key, { solved: true, passed: answer.trimEnd() });
       }
       return judgement;
     },
     buttons: [hint],
     aside: hints,
+    onSave: onChange,
   });
   return frame;
 }

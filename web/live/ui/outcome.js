@@ -74,7 +74,7 @@ export class Outcome {
 
 /** @type {(problem: Problem) => Shown} */
 export function describeProblem({ kind, message, line, command }) {
-  const local = command ? make("p", "remark", "On your own machine: ", make("code", "", command)) : null;
+  const local = command ? make("p", "remark", "Press Download, and run this on your own machine: ", make("code", "", command)) : null;
   return {
     tone: kind === "stopped" ? "plain" : "warning",
     headline: message,

@@ -1,50 +1,79 @@
-// Which thread touched which element, with a control that steps from barrier to barrier.
-import { button, chips, fill, make, sentence, setIdle, statusLine } from "./dom.js";
+// Which thread touched which element.
+import { chips, fill, make, sentence } from "./dom.js";
+import { stepper, windowMover } from "./picture-controls.js";
 import { gridTable, keyTo, mapView } from "./picture-parts.js";
 
-/** @import { Grid, Launch, Picture } from "../engine.js" */
+/** @import { Grid, Judgement, Launch, Picture, PictureFrame, Problem, RunResult } from "../engine.js" */
 
-/** @type {(launches: Launch[], file: string) => HTMLElement} */
-export function picturesView(launches, file) {
+/**
+ * @typedef {object} Origin
+ * @property {string} file The text that was run.
+ * @property {(picture: PictureFrame) => Promise<RunResult | Judgement | Problem>} runAgain
+ */
+
+/** @type {(launches: Launch[], origin: Origin) => HTMLElement} */
+export function picturesView(launches, { file, runAgain }) {
   const stage = make("div", "");
   /** @param {number} index */
   function show(index) {
-    const { picture } = launches[index];
-    fill(stage, picture && pictureView(picture, file.split("\n")));
+    const { picture, line, text } = launches[index];
+    /** @param {PictureFrame} frame */
+    async function drawFrom(frame) {
+      const answer = await runAgain(frame);
+      const again = answer.type === "run" ? answer.launches : [];
+      return again.find((launch) => launch.line === line && launch.text === text)?.picture ?? null;
+    }
+    fill(stage, picture && pictureView(picture, file.split("\n"), drawFrom));
   }
-  // If any launch failed, it is the last.
+// If any launch failed, it is the last.
   const last = launches.length - 1;
   show(last);
   const kernels = launches.map((launch) => launch.kernel);
   return make("div", "", last > 0 ? chips("Launch", kernels, last, show) : null, stage);
 }
 
-/** @type {(picture: Picture, lines: string[]) => HTMLElement} */
-function pictureView({ grids, steps, map, remarks }, lines) {
+/** @type {(picture: Picture, lines: string[], drawFrom: (frame: PictureFrame) => Promise<Picture | null>) => HTMLElement} */
+function pictureView(picture, lines, drawFrom) {
   const drawing = make("div", "");
   const code = make("div", "step-lines");
-  let chosen = mostTelling(grids);
+  const remark = make("p", "remark");
+  const buffers = picture.grids.map(nameOf);
+  let chosen = mostTelling(picture.grids);
   /** Step 0 is the whole launch. */
   let step = 0;
 
+  const mover = windowMover(async (frame) => {
+    const moved = await drawFrom(frame);
+    if (!moved?.grids.some((grid) => nameOf(grid) === buffers[chosen])) return false;
+    picture = moved;
+    draw();
+    return true;
+  });
+
   function draw() {
-    const grid = grids[chosen];
-    if (!grid) return;
-    const marks = step === 0 ? grid.marks : grid.steps[step - 1];
+    fill(remark, ...sentence(picture.remarks.join(" ")));
+    remark.hidden = picture.remarks.length === 0;
+    const grid = picture.grids.find((other) => nameOf(other) === buffers[chosen]);
+    mover.showFor(grid);
+    if (!grid) {
+      fill(drawing);
+      return;
+    }
+    // The threads that are drawn may finish before the launch does.
+    const marks = step === 0 ? grid.marks : (grid.steps[step - 1] ?? grid.marks.map((row) => ".".repeat(row.length)));
     const part = grid.isWhole ? "" : " Only a part is drawn.";
     const scrolled = drawing.querySelector(".scroller")?.scrollLeft ?? 0;
     fill(drawing, gridTable(grid, marks), keyTo(grid), make("p", "remark", ...sentence(grid.summary + part)));
     drawing.querySelector(".scroller")?.scrollTo(scrolled, 0);
-    const numbers = steps[step - 1]?.lines ?? [];
+    const numbers = picture.steps[step - 1]?.lines ?? [];
     fill(code, ...numbers.map((number) => make("p", "", make("span", "index", String(number)), lines[number - 1]?.trim() ?? "")));
   }
 
-  const names = grids.map((grid) => (grid.isShared ? `${grid.name} (shared)` : grid.name));
-  const gridChips = chips("Buffer", names, chosen, (index) => {
+  const gridChips = chips("Buffer", buffers, chosen, (index) => {
     chosen = index;
     draw();
   });
-  const control = stepper(steps.length, (next) => {
+  const control = stepper(picture, (next) => {
     step = next;
     draw();
   });
@@ -52,13 +81,19 @@ function pictureView({ grids, steps, map, remarks }, lines) {
   return make(
     "div",
     "",
-    grids.length > 1 ? gridChips : null,
-    grids.length > 0 && steps.length > 1 ? control : null,
+    buffers.length > 1 ? gridChips : null,
+    buffers.length > 0 && picture.stepCount > 1 ? control : null,
     drawing,
+    mover.node,
     code,
-    remarks.length > 0 ? make("p", "remark", ...sentence(remarks.join(" "))) : null,
-    map && mapView(map),
+    remark,
+    picture.map && mapView(picture.map),
   );
+}
+
+/** @param {Grid} grid */
+function nameOf({ name, isShared }) {
+  return isShared ? `${name} (shared)` : name;
 }
 
 /**
@@ -74,43 +109,4 @@ function mostTelling(grids) {
     grids.findIndex((grid) => has(grid, /[WB]/)),
   ];
   return candidates.find((index) => index >= 0) ?? 0;
-}
-
-/** @type {(count: number, go: (step: number) => void) => HTMLElement} */
-function stepper(count, go) {
-  const slider = make("input", "");
-  slider.type = "range";
-  slider.max = String(count);
-  slider.value = "0";
-  slider.ariaLabel = "Step";
-  const caption = statusLine("");
-  const back = button("Back", () => moveTo(slider.valueAsNumber - 1));
-  const next = button("Next", () => moveTo(slider.valueAsNumber + 1));
-
-  function showPlace() {
-    const step = slider.valueAsNumber;
-    caption.textContent = stepName(step, count);
-    slider.ariaValueText = caption.textContent;
-    setIdle(back, step === 0);
-    setIdle(next, step === count);
-  }
-
-  /** @param {number} step The slider keeps it within its ends. */
-  function moveTo(step) {
-    slider.valueAsNumber = step;
-    showPlace();
-    go(slider.valueAsNumber);
-  }
-
-  slider.addEventListener("input", () => moveTo(slider.valueAsNumber));
-  showPlace();
-  return make("div", "stepper", back, slider, next, caption);
-}
-
-/** @type {(step: number, count: number) => string} */
-function stepName(step, count) {
-  if (step === 0) return `The whole launch. Barriers divide it into ${count} steps.`;
-  if (step === 1) return `Step 1 of ${count}: up to the first barrier`;
-  if (step === count) return `Step ${step} of ${count}: after barrier ${step - 1}`;
-  return `Step ${step} of ${count}: from barrier ${step - 1} to barrier ${step}`;
 }

@@ -1,7 +1,7 @@
 // playground.html. Each example keeps its own edits, so choosing another loses nothing.
 import fnv1a from "@sindresorhus/fnv1a";
 import { Cell } from "./cell.js";
-import { button, download, fill, keepKeys, make, statusLine } from "./dom.js";
+import { button, fill, keepKeys, make, statusLine } from "./dom.js";
 import { withoutAnchors } from "./kernel-file.js";
 import { carriesSource, fragmentFor, MOST_BYTES, sourceIn } from "./link.js";
 import * as store from "./store.js";
@@ -34,6 +34,11 @@ export async function startPlayground(engine, host) {
   const menu = make("select", "");
   /** @type {Cell | null} */
   let cell = null;
+  /**
+   * The part of a link that holds the kernel on show.
+   * @type {string | null}
+   */
+  let fragment = null;
 
   /** @type {(start: Start, headline: string) => void} */
   function open(start, headline) {
@@ -49,11 +54,18 @@ export async function startPlayground(engine, host) {
 
   async function openAddress() {
     const last = starts.get(store.read(KEY).chosen ?? "") ?? examples[0];
-    if (!carriesSource(location.hash)) {
-      if (!cell) open(last, READY);
+    const isAnchor = !carriesSource(location.hash);
+    if (isAnchor && cell) {
+      // The address has lost the link, which a reload will need.
+      history.replaceState({ fragment }, "");
       return;
     }
-    const source = await sourceIn(location.hash);
+    fragment = isAnchor ? (history.state?.fragment ?? null) : location.hash;
+    if (fragment === null) {
+      open(last, READY);
+      return;
+    }
+    const source = await sourceIn(fragment);
     if (source === null) {
       open(last, BAD_LINK);
       return;
@@ -64,6 +76,7 @@ export async function startPlayground(engine, host) {
   }
 
   menu.addEventListener("change", () => {
+    fragment = null;
     history.replaceState(null, "", location.pathname);
     store.update(KEY, { chosen: menu.value });
     open(starts.get(menu.value) ?? examples[0], READY);
@@ -86,23 +99,19 @@ function startCell(engine, frame, start) {
     if (file !== null) await showLink(sharing, file);
   }
 
-  async function save() {
-    const file = await cell.file();
-    if (file !== null) download(FILE, file);
-  }
-
   const cell = new Cell({
     engine,
     frame,
     key: start.key,
+    fileName: FILE,
     labels: { action: "Run", source: "Kernel source", result: "Result" },
     async load() {
       const source = await start.text();
       return typeof source === "string" ? { source } : source;
     },
-    perform: (source, watch) => engine.run({ file: FILE, source }, watch),
+    perform: (source, watch, picture) => engine.run({ file: FILE, source, picture }, watch),
     open: start.open,
-    buttons: [button("Share", share), button("Download", save)],
+    buttons: [button("Share", share)],
     aside: sharing,
     onSave() {
       // The link on show is to the text as it was.
@@ -164,6 +173,11 @@ function licencesLink() {
 }
 
 function editedLinks() {
-  const keys = store.keys().filter((key) => key.startsWith(LINK_KEY) && store.read(key).source !== undefined);
+  const keys = store.keys().filter((key) => key.startsWith(LINK_KEY) && hasCode(store.read(key)));
   return keys.map((key) => linkStart(key, store.read(key).original ?? ""));
+}
+
+/** @param {import("./versions.js").Work} work */
+function hasCode({ source, others }) {
+  return source !== undefined || others !== undefined;
 }

@@ -1,26 +1,13 @@
 // Text that the engine laid out for a fixed-width font, coloured as a terminal would colour it.
+/* global Reports */
 import { make } from "./dom.js";
 
-const TITLE = /^(\S+: )?(fatal )?(error|warning)\b/;
-/** The margin of a line in a report, such as ` 12 |` or `  = help:`, and the rest. */
-const MARGIN = /^(\s*\d*\s\||\s*= \w+:|)(.*)$/s;
 /** Past this, a browser would take longer to lay the text out than the kernel took to run. */
 const MOST_LINES = 2000;
 
 /** @type {(text: string, tone: "wrong" | "warning") => HTMLElement} */
 export function report(text, tone) {
-  return terminal(`report is-${tone}`, "Report", ...shortened(text).map(reportLine));
-}
-
-/** @param {string} line */
-function reportLine(line) {
-  if (TITLE.test(line)) return make("span", "", make("strong", "", line), "\n");
-  const [, margin, rest] = line.match(MARGIN) ?? [];
-  const isPointer = margin.endsWith("|") && !/\d/.test(margin);
-  const node = make("span", margin.endsWith("|") ? "quoted" : "", make("span", "margin", margin), isPointer ? make("strong", "", rest) : rest, "\n");
-  // A long line wraps clear of its margin.
-  node.style.setProperty("--margin", `${margin ? margin.length + 1 : 0}ch`);
-  return node;
+  return terminal(`report is-${tone}`, "Report", ...shortened(text).map(Reports.line));
 }
 
 /** @type {(name: string, text: string) => HTMLElement} */

@@ -1,27 +1,32 @@
 // What the engine answered, as a verdict, marks for the editor, and parts that unfold.
+/* global Reports */
 import { buffersView } from "./buffers.js";
-import { make } from "./dom.js";
+import { make, sentence } from "./dom.js";
 import { picturesView } from "./picture.js";
 import { plainText, report, terminal } from "./report.js";
 import { loadStyles } from "./styles.js";
 
 /** @import { Compilation, Finding, Judgement, RunResult } from "../engine.js" */
 /** @import { Mark, Shown } from "./outcome.js" */
+/** @import { Origin } from "./picture.js" */
 
 await loadStyles("result.css");
 
+/** An answer that fails for one of these has the right values. */
+const COSTS = ["access-pattern", "waste"];
+
 /**
  * @param {RunResult | Judgement} answer
- * @param {string} file The text that was run.
+ * @param {Origin} origin
  * @param {Set<string>} openParts It follows the reader's folding, from one run to the next.
  * @returns {Shown}
  */
-export function describe(answer, file, openParts) {
-  return answer.type === "run" ? describeRun(answer, file, openParts) : describeJudgement(answer);
+export function describe(answer, origin, openParts) {
+  return answer.type === "run" ? describeRun(answer, origin, openParts) : describeJudgement(answer);
 }
 
-/** @type {(run: RunResult, file: string, openParts: Set<string>) => Shown} */
-function describeRun(run, file, openParts) {
+/** @type {(run: RunResult, origin: Origin, openParts: Set<string>) => Shown} */
+function describeRun(run, origin, openParts) {
   const findings = run.launches.flatMap((launch) => launch.findings);
   const warnings = run.launches.flatMap((launch) => launch.warnings);
   const printed = run.launches.map((launch) => launch.printed).join("");
@@ -39,18 +44,20 @@ function describeRun(run, file, openParts) {
     run.error ? report(run.error, faultTone) : compilerWarnings(run.compilation),
     ...findings.map((finding) => report(finding.message, faultTone)),
     ...warnings.map((warning) => report(warning.message, "warning")),
-    printed ? make("div", "part", make("p", "part-title", "Printed"), plainText("Printed", printed)) : null,
+    titledText("Printed", printed),
   ];
   /** @type {(name: string, title: string, summary: string, view: HTMLElement) => void} */
   function addPart(name, title, summary, view) {
     details.push(foldingPart(name, make("summary", "part-title", title, make("span", "", summary)), view, openParts));
   }
   if (run.buffers.length > 0) addPart("buffers", "Buffers", "what they hold afterwards", buffersView(run.buffers));
-  if (drawn.length > 0) addPart("picture", "Picture", "which thread touched which element", picturesView(drawn, file));
+  if (drawn.length > 0) addPart("picture", "Picture", "which thread touched which element", picturesView(drawn, origin));
   if (run.profiles.length > 0) addPart("profile", "Profile", "what each line costs", profilesView(run));
 
   if (run.verdict !== "clean") return { tone: faultTone, headline: faultHeadline(run, findings), details, marks };
-  return { tone: warnings.length > 0 ? "warning" : "right", headline: run.conclusion ?? "", details, marks };
+  const [headline, ...notes] = (run.conclusion ?? "").split("\n");
+  details.unshift(...notes.map((note) => make("p", "remark", ...sentence(note))));
+  return { tone: warnings.length > 0 ? "warning" : "right", headline, details, marks };
 }
 
 /** @type {(run: RunResult, findings: Finding[]) => string} */
@@ -71,8 +78,20 @@ function describeJudgement({ failure, warnings, compilation }) {
   if (compiles && failure.line) marks.push({ line: failure.line, text: titleOf(failure.message), tone: "wrong" });
   let headline = compiles ? "Not yet." : "It does not compile.";
   if (failure.case) headline = `Not yet. It fails with ${failure.case}.`;
-  const picture = failure.picture ? plainText("Which thread touched which element", failure.picture) : null;
-  return { tone: "wrong", headline, details: [report(failure.message, "wrong"), picture, ...warned], marks };
+    if (COSTS.includes(failure.reason)) headline = "Not yet. The values are right, but it costs too much.";
+  const details = [
+    report(failure.message, "wrong"),
+    titledText("Values", failure.values),
+    titledText("Printed", failure.printed),
+    failure.picture ? plainText("Which thread touched which element", failure.picture) : null,
+    ...warned,
+  ];
+  return { tone: "wrong", headline, details, marks };
+}
+
+/** @type {(title: string, text?: string) => HTMLElement | null} */
+function titledText(title, text) {
+  return text ? make("div", "part", make("p", "part-title", title), plainText(title, text)) : null;
 }
 
 /** @type {(compilation: Compilation) => Mark[]} */
@@ -113,7 +132,7 @@ function foldingPart(name, summary, view, openParts) {
 /** @param {RunResult} run */
 function profilesView({ profiles, compilation }) {
   const views = profiles.map(({ kernel, rows }) => {
-    const lines = rows.map(({ text, isCostly }) => make("span", isCostly ? "costly" : "", `${text}\n`));
+    const lines = rows.map(({ text, isCostly }) => make("span", isCostly ? "costly" : "", Reports.line(text)));
     return terminal("profile", `Profile of ${kernel}`, ...lines);
   });
   if (compilation.by === "shipped") return make("div", "", ...views);

@@ -1,32 +1,19 @@
 // The reader's work, in the browser's storage. Each cell has an entry of its own, so that two tabs
 // cannot undo each other's work on different cells.
+import { entryText, exportText, parseEntry } from "./entries.js";
+import { combined } from "./versions.js";
 
-/**
- * @typedef {object} Work
- * @property {string} [source] Absent while it is the book's.
- * @property {string} [launch] Likewise.
- * @property {boolean} [solved]
- * @property {number} [hints] How many have been shown.
- * @property {string} [chosen] The kernel that the playground had open last.
- * @property {string} [original] The text of a link that the reader went on to edit.
- */
+/** @import { Export } from "./entries.js" */
+/** @import { Work } from "./versions.js" */
 
-const FORMAT = 1;
 const PREFIX = "first-kernel:";
 /** Ends the key under which an entry is kept that this version cannot read. */
 const SET_ASIDE = " (unreadable)";
-const TYPES = new Map([
-  ["source", "string"],
-  ["launch", "string"],
-  ["solved", "boolean"],
-  ["hints", "number"],
-  ["chosen", "string"],
-  ["original", "string"],
-]);
+const RETRY_MILLISECONDS = 3000;
 
 /**
- * What the browser refused to store. It lasts as long as the page.
- * @type {Map<string, Work>}
+ * The changes that the browser has refused to store, each with the entry that it was made to.
+ * @type {Map<string, { fields: Work, before: string | null }>}
  */
 const unsaved = new Map();
 const changes = new EventTarget();
@@ -34,13 +21,15 @@ const changes = new EventTarget();
 addEventListener("storage", announce);
 // A page that Back brings out of the browser's cache has missed those events.
 addEventListener("pageshow", announce);
+addEventListener("pagehide", retry);
+setInterval(retry, RETRY_MILLISECONDS);
 
 function announce() {
   changes.dispatchEvent(new Event("change"));
 }
 
 /**
- * Calls `notice` when work may have changed elsewhere: in another tab, or by an import.
+ * Calls `notice` when work may have changed other than by typing: in another tab, or by an import.
  * @type {(notice: () => void, signal?: AbortSignal) => void}
  */
 export function watch(notice, signal) {
@@ -49,7 +38,13 @@ export function watch(notice, signal) {
 
 /** @type {(key: string) => Work} */
 export function read(key) {
-  return unsaved.get(key) ?? parseEntry(storedText(key)) ?? {};
+  const text = storedText(key);
+  const stored = parseEntry(text) ?? {};
+  const change = unsaved.get(key);
+  if (!change) return stored;
+  const work = { ...stored, ...change.fields };
+  const hasOtherTabSaved = text !== change.before;
+  return hasOtherTabSaved ? combined(work, stored) : work;
 }
 
 /** @type {(key: string) => boolean} */
@@ -71,18 +66,44 @@ export function isUnreadable(key) {
  * @type {(key: string, fields: Work) => void}
  */
 export function update(key, fields) {
-  const work = { ...read(key), ...fields };
+  const { fields: earlier, before } = unsaved.get(key) ?? { fields: {}, before: storedText(key) };
+  unsaved.set(key, { fields: { ...earlier, ...fields }, before });
+  save(key);
+}
+
+/**
+ * As `update`, and every watcher is told.
+ * @type {(key: string, fields: Work) => void}
+ */
+export function updateAndTell(key, fields) {
+  update(key, fields);
+  announce();
+}
+
+/** @param {string} key */
+function save(key) {
+  const work = read(key);
   try {
-    if (isUnreadable(key)) localStorage.setItem(PREFIX + key + SET_ASIDE, storedText(key) ?? "");
-    if (Object.values(work).every((value) => value === undefined)) {
-      localStorage.removeItem(PREFIX + key);
-    } else {
-      localStorage.setItem(PREFIX + key, JSON.stringify({ format: FORMAT, ...work }));
-    }
+    if (isUnreadable(key)) setAside(key + SET_ASIDE, storedText(key) ?? "");
+    if (Object.values(work).every((value) => value === undefined)) localStorage.removeItem(PREFIX + key);
+    else localStorage.setItem(PREFIX + key, entryText(work));
     unsaved.delete(key);
   } catch {
-    unsaved.set(key, work);
+    // It stays in `unsaved`, and is tried again.
   }
+}
+
+function retry() {
+  const refused = unsaved.size;
+  for (const key of [...unsaved.keys()]) save(key);
+  if (unsaved.size < refused) announce();
+}
+
+/** @type {(key: string, text: string) => void} */
+function setAside(key, text) {
+  const isFree = key.endsWith(SET_ASIDE) && [null, text].includes(storedText(key));
+  if (isFree) localStorage.setItem(PREFIX + key, text);
+  else setAside(key + SET_ASIDE, text);
 }
 
 /** @returns {string[]} */
@@ -100,48 +121,30 @@ export function keys() {
 
 /** All the work, as the text of a file. */
 export function exported() {
-  const work = [];
-  const unreadable = [];
+  const work = new Map();
+  const unreadable = new Map();
   for (const key of keys()) {
     const isLost = key.endsWith(SET_ASIDE) || isUnreadable(key);
-    if (isLost) unreadable.push([key, storedText(key)]);
-    if (!isLost || isRefused(key)) work.push([key, read(key)]);
+    if (isLost) unreadable.set(key, storedText(key));
+    if (!isLost || isRefused(key)) work.set(key, read(key));
   }
-  const file = { format: FORMAT, work: Object.fromEntries(work), unreadable: Object.fromEntries(unreadable) };
-  return `${JSON.stringify(file, null, 2)}\n`;
+  return exportText({ work, unreadable });
 }
 
 /**
- * The entries of an exported file, or why it is refused.
- * @type {(text: string) => Map<string, Work> | string}
+ * Adds imported work.
+ * @param {Export} imported
+ * @returns {boolean} Whether the browser stored all of it.
  */
-export function parseExport(text) {
-  const file = parseJson(text);
-  if (Number.isInteger(file?.format) && file.format > FORMAT) {
-    return "That file is from a newer version of the book.";
-  }
-  if (file?.format !== FORMAT || !isObject(file.work)) return "That is not a file of exported work.";
-  const entries = new Map();
-  for (const [key, fields] of Object.entries(file.work)) {
-    const work = checked(fields);
-    if (work === null) return "That file is damaged.";
-    entries.set(key, work);
-  }
-  return entries;
-}
-
-/**
- * Adds imported entries. Progress only ever grows.
- * @param {Map<string, Work>} entries
- */
-export function merge(entries) {
-  for (const [key, work] of entries) {
-    const own = read(key);
-    const solved = own.solved || work.solved;
-    const hints = Math.max(own.hints ?? 0, work.hints ?? 0) || undefined;
-    update(key, { ...work, solved, hints });
-  }
+export function merge({ work, unreadable }) {
+  for (const [key, theirs] of work) update(key, combined(read(key), theirs));
   announce();
+  try {
+    for (const [key, text] of unreadable) setAside(key, text);
+  } catch {
+    return false;
+  }
+  return ![...work.keys()].some(isRefused);
 }
 
 /** @type {(key: string) => string | null} */
@@ -151,32 +154,4 @@ function storedText(key) {
   } catch {
     return null;
   }
-}
-
-/** @type {(text: string | null) => Work | null} */
-function parseEntry(text) {
-  const entry = parseJson(text ?? "");
-  return entry?.format === FORMAT ? checked(entry) : null;
-}
-
-/** @type {(fields: any) => Work | null} */
-function checked(fields) {
-  if (!isObject(fields)) return null;
-  const known = Object.entries(fields).filter(([name]) => TYPES.has(name));
-  const isSound = known.every(([name, value]) => typeof value === TYPES.get(name));
-  return isSound ? Object.fromEntries(known) : null;
-}
-
-/** @type {(text: string) => any} */
-function parseJson(text) {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return null;
-  }
-}
-
-/** @type {(value: unknown) => boolean} */
-function isObject(value) {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
 }

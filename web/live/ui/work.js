@@ -1,5 +1,6 @@
 // Export and import: the reader's work as a file, to keep or to take to another browser.
 import { button, download, make, statusLine } from "./dom.js";
+import { parseExport } from "./entries.js";
 import * as store from "./store.js";
 
 /** No browser stores as much as this. */
@@ -30,27 +31,11 @@ export function workControls() {
  */
 async function importFile(file) {
   if (file.size > MOST_BYTES) return "That file is too large to be exported work. Nothing was changed.";
-  const entries = store.parseExport(await file.text().catch(() => ""));
-  if (typeof entries === "string") return `${entries} Nothing was changed.`;
-
-  const clashing = [...entries].filter(([key, work]) => clashes(store.read(key), work));
-  const names = clashing.map(([key]) => key).join("\n");
-  const question = `You have other edits to these here. Replace them with the file's?\n\n${names}`;
-  const keepsOwn = clashing.length > 0 && !confirm(question);
-  if (keepsOwn) {
-    for (const [key, { solved, hints }] of clashing) entries.set(key, { solved, hints });
-  }
-  store.merge(entries);
-
-  if ([...entries.keys()].some(store.isRefused)) {
+    const imported = parseExport(await file.text().catch(() => ""));
+  if (typeof imported === "string") return `${imported} Nothing was changed.`;
+  if (!store.merge(imported)) {
     return "Imported, but this browser refuses to store it, so it lasts only while this page is open.";
   }
-  return keepsOwn ? "Imported, except where you had other edits here." : "Imported.";
-}
-
-/** @type {(own: store.Work, other: store.Work) => boolean} */
-function clashes(own, other) {
-  /** @type {(one?: string, another?: string) => boolean} */
-  const differ = (one, another) => one !== undefined && another !== undefined && one !== another;
-  return differ(own.source, other.source) || differ(own.launch, other.launch);
+  const hasOthers = [...imported.work.keys()].some((key) => store.read(key).others);
+  return hasOthers ? "Imported. Where you had another edit here, the kernel’s cell offers both." : "Imported.";
 }

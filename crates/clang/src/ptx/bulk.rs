@@ -84,7 +84,9 @@ impl<'a> Writer<'_, 'a> {
         };
         let values = format!("{{{}}}", values.join(", "));
         if let Source::Memory(from) = source {
-            self.code.act(format!("ld{}.{form} {values}, {}", from.modifiers, from.at(offset)));
+            let mark = if self.optimise { "" } else { ".copy" };
+            let (modifiers, place) = (&from.modifiers, from.at(offset));
+            self.code.act(format!("ld{modifiers}{mark}.{form} {values}, {place}"));
         }
         format!("st{}.{form} {}, {values}", target.modifiers, target.at(offset))
     }

@@ -17,9 +17,15 @@ fn the_shield_makes_each_of_its_edits() {
 
 #[test]
 fn the_shield_refuses_what_it_cannot_read() {
-    for (old, new) in [(" = load ", " = fetch "), (" #0 ", " "), ("alloca float", "alloca real")] {
+    for (old, new) in [(" #0 ", " "), ("alloca float", "alloca real")] {
         assert!(shield(&FRONT_END.replace(old, new)).is_err(), "{new}");
     }
+}
+
+#[test]
+fn the_back_end_refuses_an_unknown_instruction() {
+    let changed = OPTIMISED.replace(" = load ", " = fetch ");
+    assert!(llvm::read(&changed).and_then(|module| ptx::write(&module, true)).is_err());
 }
 
 #[test]

@@ -123,11 +123,11 @@ mod tests {
             (Race { pinned: Some(5.0), ..RACE }, "if the data can live in pinned"),
             (Race { round_trip: 9.0, ..RACE }, "a draw"),
             (Race { round_trip: 4.0, ..RACE }, "use the GPU. It is 2.50 times"),
-            (Race { round_trip: 4.0, ..RACE }, "copying"),
+            (Race { round_trip: 4.0, ..RACE }, "Copying and waiting"),
             (Race { round_trip: 1.5, ..RACE }, "tune that"),
             (Race { round_trip: 1.5, launches: 10, ..RACE }, "tune that"),
             (Race { round_trip: 1.5, launches: 250, ..RACE }, "make fewer"),
-            (Race { round_trip: 4.0, launches: 250, ..RACE }, "copying"),
+            (Race { round_trip: 4.0, launches: 250, ..RACE }, "Copying and waiting"),
             (Race { round_trip: 4.0, one_core: 2.0, ..RACE }, "stay on the CPU"),
         ];
         for (race, phrase) in cases {

@@ -55,6 +55,7 @@ pub struct Access<'a> {
     pub strength: Strength,
     pub update: Option<Update>,
     pub is_block_scoped: bool,
+    pub is_copy: bool,
     /// It is a load whose value is only compared, or an atomic whose result is compared.
     pub is_test: bool,
     pub stored: Stored,

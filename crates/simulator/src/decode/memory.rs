@@ -19,6 +19,7 @@ impl<'a> FunctionDecoder<'_, 'a> {
             opcode.one_of(&SPACES).is_some_and(|space| space.starts_with("shared"));
         let is_block_scoped = opcode.one_of(&["cta", "gpu", "sys"]) == Some("cta");
         let strength = self.ordering(opcode, is_block_scoped);
+        let is_copy = opcode.take("copy");
         opcode.drop_cache_hints();
         let is_load = opcode.name.starts_with("ld");
         let (address, values) = match (opcode.name, operands) {
@@ -64,6 +65,7 @@ impl<'a> FunctionDecoder<'_, 'a> {
             strength,
             in_shared_window,
             is_block_scoped,
+            is_copy,
             ..plain
         })));
         Ok(())

@@ -90,6 +90,7 @@ impl Machine<'_, '_> {
             strength: op.strength,
             update: op.action.update(),
             is_block_scoped: op.is_block_scoped,
+            is_copy: op.is_copy,
             is_test: op.is_test,
             stored,
             is_library: self.program.code[path.pc as usize].place.is_library,

@@ -124,12 +124,17 @@ fn unwritten(
     let is_partly_written =
         (written.holes(start, access.width).count_ones() as usize) < access.width;
     let touch = access.touch(lane);
+    // A struct may be copied whole while a field that nobody will read is uninitialised.
+    let is_unused_field =
+        access.is_copy && matches!(access.region, Region::Local(_)) && !written.is_untouched();
     let origin = Origin {
         cause: Cause::Unwritten,
         touch: Touch { offset: touch.offset + skipped as i64, width: access.element, ..touch },
         was_untouched: written.is_untouched(),
         is_a_sum: false,
-        may_be_padding: is_partly_written || written.is_padding_at(start + skipped),
+        may_be_padding: is_partly_written
+            || is_unused_field
+            || written.is_padding_at(start + skipped),
         departure: departure.filter(|_| matches!(access.region, Region::Shared(_))),
     };
     Taint {

@@ -130,7 +130,7 @@ mod tests {
     fn a_bound_rules_out_and_never_promises() {
         let cases = [
             (11.0, 0.0, "stay on the CPU. Even"),
-            (11.0, 0.0, "The copies are what rule it out"),
+            (11.0, 0.0, "The copies alone take too long"),
             (2.0, 0.0, "saving copies would not help"),
             (50.0, 45.0, "probably stay on the CPU"),
             (50.0, 5.0, "at most 5.00 times"),

@@ -1,0 +1,38 @@
+// Lays out a report or a profile so that its sentences wrap, and its code and tables keep their columns.
+/* exported Reports */
+"use strict";
+
+const Reports = (() => {
+  const TITLE = /^(\S+: )?(fatal )?(error|warning)\b/;
+  /** A margin, such as ` 12 |` or `  = help:`; any carets under the line above; and the rest. */
+  const PARTS = /^(>?\s*\d*\s\|!?|\s*= \w+:|)((?:\s*[\^~-]+(?= |$))?)(.*)$/s;
+  const WIDEST_INDENT = 10;
+
+  /** @type {(tag: string, className: string, ...content: (Node | string)[]) => HTMLElement} */
+  function make(tag, className, ...content) {
+    const node = Object.assign(document.createElement(tag), { className });
+    node.append(...content);
+    return node;
+  }
+
+  /** @param {string} text */
+  function line(text) {
+    if (TITLE.test(text)) return make("span", "report-line", make("strong", "", text), "\n");
+    const [, margin, carets, rest] = text.match(PARTS) ?? [];
+    const isCode = /\d \|/.test(margin);
+    const isTable = (rest.match(/\S {2,}(?=\S)/g) ?? []).length >= 2;
+    const hasCarets = carets !== "" && margin.endsWith("|") && !isCode;
+    const body = hasCarets ? make("strong", "", carets, make("span", "label", rest, "\n")) : `${carets}${rest}\n`;
+    const kind = isCode || isTable || hasCarets ? "report-line aligned" : "report-line";
+    const node = make("span", kind, make("span", "margin", margin), body);
+    const indent = margin ? margin.length + 1 : text.search(/\S|$/);
+    node.style.setProperty("--margin", `${Math.min(indent, WIDEST_INDENT)}ch`);
+    return node;
+  }
+
+  for (const box of document.querySelectorAll("pre code.language-console")) {
+    box.replaceChildren(...(box.textContent ?? "").trimEnd().split("\n").map(line));
+  }
+
+  return { line };
+})();
