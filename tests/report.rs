@@ -21,7 +21,9 @@ fn edited(changes: &[(&str, Value)]) -> String {
 
 #[track_caller]
 fn assert_whole_and_self_contained(page: &str) {
-    assert_eq!(page.matches("role=\"img\"").count(), 8);
+    // An empty icon keeps a browser from asking for one.
+    let page = &page.replace(r#"<link rel="icon" href="data:,">"#, "");
+    assert_eq!(page.matches("<svg").count(), 8);
     assert_has(page, &["Where the time goes", "the floor", "f64", "prefers-color-scheme: dark"]);
     assert_eq!(page.matches("href=").count(), page.matches("href=\"#").count());
     for unwanted in ["<script", "<link", "<img", "src=", "url(", "@import", "NaN"] {

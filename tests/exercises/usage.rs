@@ -159,7 +159,11 @@ fn what_cannot_be_judged_exits_with_2() {
 fn a_wrong_value_is_shown_with_its_inputs_and_what_was_printed() {
     let wrong = read("exercises/solutions/guard.cu")
         .replace("out[i] = a[i] + b[i];", "{ out[i] = a[i] - b[i]; printf(\"at %d\\n\", i); }");
-    check_guard(wrong.as_bytes(), false, &["`a`", "`b`", "The kernel printed:\nat 0"]);
+    check_guard(
+        wrong.as_bytes(),
+        false,
+        &[" a: ", " b: ", "should be: ", "The kernel printed:\nat 0"],
+    );
 }
 
 #[test]

@@ -33,7 +33,7 @@ fn every_thread_that_makes_the_mistake_is_marked() {
 #[ignore = "needs NVRTC"]
 fn the_window_holds_the_gap_or_a_write_and_can_be_moved() {
     let text = run("1, 256>>>(counting(300), output(300), 300", "out[i] = in[i];", &[]);
-    assert_has(&text, &["elements 256 to 299", " 255 256 "]);
+    assert_has(&text, &["never written: 256 to 299", " 255 256 "]);
     assert!(rows_with(&text, "W") > 0, "{text}");
 
     let launch = "4, 256>>>(counting(1024), zeros(1024), 1024";

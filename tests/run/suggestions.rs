@@ -43,7 +43,7 @@ const PROGRAMS: &[(&str, &str, &[&str])] = &[
         __global__ void twice(const float* x, float* y, int n) {
             int i = blockIdx.x * blockDim.x + threadIdx.x; if (i < n) y[i] = 2 * x[i]; }",
         "fill<<<2, 64>>>(a, 100); twice<<<2, 64>>>(a, b, 100);",
-        &["a = output(100)", "twice<<<2, 64>>>(a, "],
+        &["a = zeros(100)", "twice<<<2, 64>>>(a, "],
     ),
     (
         "__global__ void bins(const unsigned char* in, unsigned* count, int n) {
@@ -63,7 +63,7 @@ const PROGRAMS: &[(&str, &str, &[&str])] = &[
         __global__ void stencil(const float* in, float* out) { int i = blockIdx.x * blockDim.x + threadIdx.x + R;
             float s = 0; for (int d = -R; d <= R; d++) s += in[i + d]; out[i - R] = s; }",
         "stencil<<<3, 16>>>(a, b);",
-        &["(54)", "output(48)"],
+        &["(54)", "(48)"],
     ),
     (
         "__global__ void turn(const float* in, float* out, int w, int h) {
