@@ -2,14 +2,17 @@
 
 mod check;
 mod doctor;
+mod exec;
+mod new;
 mod run;
 mod source;
 
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::{Parser, Subcommand, ValueEnum};
-use first_kernel_clang::Clang;
+use first_kernel_clang::{Clang, Runtime};
 use first_kernel_nvrtc as nvrtc;
 use first_kernel_words::visible;
 
@@ -30,6 +33,16 @@ enum Command {
     /// Run a kernel from its `// launch:` comments. Exits with 0 if it finds no mistake, 1 if it
     /// finds one, and 2 if it cannot tell
     Run(run::Options),
+    /// Run any program with the simulator as its GPU, or compile and run a CUDA C++ program. Exits
+    /// with 1 if it finds a mistake, with 2 if it cannot tell, and otherwise with the program's code
+    Exec(exec::Options),
+    #[command(name = first_kernel_sim::driver::exec::SERVE, hide = true)]
+    Serve,
+    /// Make a crate with a kernel, a `main` and tests. It depends only on cudarc
+    New {
+        /// The new folder, which also names the crate
+        name: PathBuf,
+    },
     /// Show hints for an exercise
     Hint {
         name: String,
@@ -45,7 +58,7 @@ enum Command {
 enum Tool {
     /// NVIDIA's kernel compiler, for kernels that you write or edit
     Nvrtc,
-    /// The compiler for the checking build and for exercises. On the simulator it can replace NVRTC
+    /// The compiler for the checking build, exercises and whole programs. On the simulator it can replace NVRTC
     Clang,
     /// What rustc needs for kernels in Rust that you write or edit
     Rust,
@@ -53,8 +66,7 @@ enum Tool {
 
 fn main() -> ExitCode {
     match run(first_kernel::lesson::args::<Args>().command) {
-        Ok(true) => ExitCode::SUCCESS,
-        Ok(false) => ExitCode::FAILURE,
+        Ok(code) => ExitCode::from(code),
         Err(error) => {
             eprintln!("error: {}", visible(&format!("{error:#}")));
             ExitCode::from(2)
@@ -62,27 +74,32 @@ fn main() -> ExitCode {
     }
 }
 
-/// Returns whether all is well.
-fn run(command: Command) -> Result<bool> {
-    match command {
-        Command::Doctor => Ok(doctor::run()),
-        Command::Check(options) => check::run(&options),
-        Command::Run(options) => run::run(&options),
-        Command::Hint { name, count } => {
-            check::hint(&name, count.into())?;
-            Ok(true)
+/// Returns the exit code.
+fn run(command: Command) -> Result<u8> {
+    let is_well = match command {
+        Command::Doctor => doctor::run(),
+        Command::Check(options) => check::run(&options)?,
+        Command::Run(options) => run::run(&options)?,
+        Command::Exec(options) => return exec::run(&options),
+        Command::Serve => exec::serve(),
+        Command::New { name } => new::run(&name).map(|()| true)?,
+        Command::Hint { name, count } => check::hint(&name, count.into()).map(|()| true)?,
+        Command::Setup { tool } => set_up(tool).map(|()| true)?,
+    };
+    Ok(u8::from(!is_well))
+}
+
+fn set_up(tool: Tool) -> Result<()> {
+    match tool {
+        Tool::Nvrtc => println!("NVRTC is ready: {}", nvrtc::set_up()?.display()),
+        Tool::Clang => {
+            let file = Clang::set_up()?;
+            Runtime::set_up(Clang { file: file.clone() })?;
+            println!("clang is ready: {}", file.display());
         }
-        Command::Setup { tool: Tool::Nvrtc } => {
-            println!("NVRTC is ready: {}", nvrtc::set_up()?.display());
-            Ok(true)
-        }
-        Command::Setup { tool: Tool::Clang } => {
-            println!("clang is ready: {}", Clang::set_up()?.display());
-            Ok(true)
-        }
-        Command::Setup { tool: Tool::Rust } => {
-            println!("Rust kernels are ready: {}", first_kernel::set_up_rust()?.display());
-            Ok(true)
+        Tool::Rust => {
+            println!("Rust kernels are ready: {}", first_kernel::set_up_rust()?.display())
         }
     }
+    Ok(())
 }

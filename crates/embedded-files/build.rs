@@ -6,6 +6,19 @@ use std::{env, fs};
 
 /// Its raw samples are large, and no program shows it.
 const LEFT_OUT: &str = "bench.json";
+const STARTER: [&str; 11] = [
+    "Cargo.toml",
+    "build.rs",
+    "include/math.h",
+    "include/stdint.h",
+    "include/stdio.h",
+    "src/collatz.cu",
+    "src/compile.rs",
+    "src/lib.rs",
+    "src/main.rs",
+    "tests/kernel.rs",
+    ".github/workflows/test.yml",
+];
 
 fn main() {
     let book = books_folder();
@@ -23,6 +36,16 @@ fn main() {
         let list = out.join(format!("{name}.rs"));
         fs::write(list, table(&folder, "rs")).expect("OUT_DIR is writable");
     }
+    let mut starter = String::from("&[\n");
+    for path in STARTER {
+        let mut file = book.join("starter").join(path);
+        // `cargo package` leaves out a folder that holds a Cargo.toml.
+        if !file.exists() {
+            file.add_extension("packaged");
+        }
+        writeln!(starter, "({path:?}, include_str!({file:?})),").expect("a string has room");
+    }
+    fs::write(out.join("starter.rs"), starter + "]").expect("OUT_DIR is writable");
 }
 
 /// A package cannot reach outside itself, so `cargo package` copies in what `packaged/` links to.

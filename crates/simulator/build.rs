@@ -5,7 +5,9 @@ use std::process::Command;
 use std::{env, fs};
 
 fn main() {
-    println!("cargo::rerun-if-changed=stand_in");
+    for path in ["stand_in", "src/driver/serve.rs", "src/driver/wire.rs"] {
+        println!("cargo::rerun-if-changed={path}");
+    }
     println!("cargo::rustc-check-cfg=cfg(unoptimised)");
     if env::var_os("CARGO_FEATURE_DRIVER").is_none() {
         return;

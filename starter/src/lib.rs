@@ -1,12 +1,30 @@
-//! Counts Collatz steps on a GPU. The caller chooses the device and the compiler.
+//! Counts Collatz steps on a GPU.
+
+#[cfg(not(feature = "ship-ptx"))]
+mod compile;
 
 use std::error::Error;
 use std::sync::Arc;
 
-use cudarc::driver::{CudaContext, CudaFunction, CudaStream, LaunchConfig, PushKernelArg};
-use cudarc::nvrtc::Ptx;
+use cudarc::driver::{
+    self, CudaContext, CudaFunction, CudaStream, DriverError, LaunchConfig, PushKernelArg,
+};
 
 const BLOCK_SIZE: u32 = 256;
+const NO_DRIVER: &str = "NVIDIA's driver was not found\n\
+    help: with no NVIDIA GPU, put `first-kernel exec` before the command";
+
+// ANCHOR: open
+pub fn open() -> Result<Arc<CudaContext>, Box<dyn Error>> {
+    // SAFETY: this loads NVIDIA's library, and we trust its start-up code.
+    if !unsafe { driver::sys::is_culib_present() } {
+        return Err(NO_DRIVER.into());
+    }
+    // Only the code: printing a whole `DriverError` calls the failed driver again.
+    let explain = |DriverError(code)| format!("no GPU could be opened: {code:?}");
+    Ok(CudaContext::new(0).map_err(explain)?)
+}
+// ANCHOR_END: open
 
 // ANCHOR: new
 /// The kernel, compiled once and ready to launch many times.
@@ -16,13 +34,12 @@ pub struct Collatz {
 }
 
 impl Collatz {
-    /// `compile` takes a file's name and source, and must return that source's PTX.
-    pub fn new<E: Into<Box<dyn Error>>>(
-        ctx: &Arc<CudaContext>,
-        compile: impl FnOnce(&str, &str) -> Result<Ptx, E>,
-    ) -> Result<Self, Box<dyn Error>> {
-        let source = include_str!("collatz.cu");
-        let ptx = compile("src/collatz.cu", source).map_err(E::into)?;
+    pub fn new(ctx: &Arc<CudaContext>) -> Result<Self, Box<dyn Error>> {
+        #[cfg(not(feature = "ship-ptx"))]
+        let ptx = compile::compile()?;
+        #[cfg(feature = "ship-ptx")]
+        let ptx = include_str!(concat!(env!("OUT_DIR"), "/kernel.ptx")).into();
+
         let kernel = ctx.load_module(ptx)?.load_function("collatz")?;
         Ok(Self { stream: ctx.default_stream(), kernel })
     }

@@ -1,12 +1,12 @@
-//! Runs the kernel on a GPU if there is one, and on the simulator if not.
+//! `cargo test` runs these on a GPU, and `first-kernel exec cargo test` on the simulator.
 
 use std::error::Error;
 
-use collatz::{Collatz, steps_on_cpu};
+use collatz::{Collatz, open, steps_on_cpu};
 
 // ANCHOR: tests
 fn steps(starts: &[u32]) -> Result<Vec<u32>, Box<dyn Error>> {
-    Collatz::new(&first_kernel::open()?, first_kernel::compile)?.steps(starts)
+    Collatz::new(&open()?)?.steps(starts)
 }
 
 #[test]
@@ -27,7 +27,7 @@ fn awkward_sizes() -> Result<(), Box<dyn Error>> {
 }
 
 #[test]
-fn journeys_that_outgrow_32_bits() -> Result<(), Box<dyn Error>> {
+fn sequences_that_outgrow_32_bits() -> Result<(), Box<dyn Error>> {
     let starts = [159_487, u32::MAX];
     assert_eq!(steps(&starts)?, starts.map(steps_on_cpu));
     Ok(())

@@ -6,8 +6,8 @@
 (() => {
   /** mdBook shows 30 words of a result. */
   const TEASER = { wordsBefore: 8, wordsAfter: 20 };
-  /** A query such as ILLEGAL_ADDRESS. Many outputs quote it, but the error index explains it. */
-  const ERROR_CODE = /^[A-Z]*_[A-Z_]+$|^cudaError/;
+  /** Such as ILLEGAL_ADDRESS. Many outputs quote it, but the error index explains it. */
+  const ERROR_CODE = /^[A-Z]*_[A-Z_]+$|CUDA_ERROR_\w+|cudaError[A-Z]\w*/;
   const ERROR_INDEX = "error-index.html";
   const GLOSSARY = "glossary.html";
   /** Fewer words than this are not taken for a part of a message. */
@@ -17,20 +17,25 @@
   /** @type {SearchIndex["search"]} */
   elasticlunr.Index.prototype.search = function (query, options) {
     const stemmed = stemmedSearch.call(this, query, options);
-        const sections = this.documentStore.docs;
-    let words = LiteralSearch.wordsOf(query);
+    const sections = this.documentStore.docs;
+    const code = query.match(ERROR_CODE)?.[0];
+    let words = LiteralSearch.wordsOf(code ?? query);
     if (words.length === 0) return stemmed;
 
     let literal = literalResults(sections, words, stemmed);
-    const isFound = literal[0]?.strength > LiteralSearch.STRENGTH.everyWord;
+    const isFound = code || literal[0]?.strength > LiteralSearch.STRENGTH.everyWord;
     const message = isFound ? null : knownMessage(sections, words);
     if (message) {
       words = message;
       literal = [...literalResults(sections, words, stemmed), ...literal];
       literal = literal.filter(({ ref }, place) => literal.findIndex((other) => other.ref === ref) === place);
+      literal.sort((a, b) => Number(isErrorEntry(b)) - Number(isErrorEntry(a)));
+    } else if (code) {
+      /** @type {(result: { ref: string }) => number} */
+      const codesListed = (result) => (isErrorEntry(result) ? sections[result.ref].body.split("CUDA_ERROR_").length : 0);
+      literal.sort((a, b) => codesListed(b) - codesListed(a));
     }
-    if (message || ERROR_CODE.test(query)) literal.sort((a, b) => Number(isErrorEntry(b)) - Number(isErrorEntry(a)));
-const listed = new Set(literal.map(({ ref }) => ref));
+    const listed = new Set(literal.map(({ ref }) => ref));
     // mdBook draws the results as soon as this function returns.
     queueMicrotask(() => emphasise(words));
     return [...literal, ...stemmed.filter(({ ref }) => !listed.has(ref))];
@@ -56,22 +61,25 @@ const listed = new Set(literal.map(({ ref }) => ref));
     const matchIn = LiteralSearch.matcher(words);
     const results = [];
     for (const [ref, section] of Object.entries(sections)) {
-      const match = matchIn(section);
+      const defines = isIn(GLOSSARY, ref) && isNamed(section, words);
+      // A definition may have only the singular.
+      const match = matchIn(section) ?? (defines ? { strength: Infinity, count: 0, place: 0 } : null);
       if (!match) continue;
-      const body = match.place > 0 ? excerpt(section.body, match.place) : section.body;
+      let body = match.place > 0 ? excerpt(section.body, match.place) : section.body;
+      if (defines) body = `${section.title}: ${section.body}`;
       const score = scores.get(ref) ?? 0;
       const result = { ref, score, doc: { ...section, body } };
       // Many listings call `__syncthreads`, but whoever looks it up may have a mistake to explain.
       const isHelp = isErrorEntry(result) && words.some((word) => section.body.includes(`__${word}`));
-      const defines = isIn(GLOSSARY, ref) && isNamed(section, words);
-      results.push({ ...match, ...result, defines: Number(defines), help: Number(isHelp) });
+      // Of two definitions, the shorter only refers to the other.
+      results.push({ ...match, ...result, defines: defines ? section.body.length : 0, help: Number(isHelp) });
     }
     return results.sort(
       (a, b) => b.defines - a.defines || b.strength - a.strength || b.help - a.help || b.count - a.count || b.score - a.score,
     );
   }
 
-    /**
+  /**
    * "Fused multiply-add (FMA)" has two names, and "cuBLAS, cuFFT, cuRAND" has three.
    * @type {(section: SearchSection, words: string[]) => boolean}
    */
@@ -91,7 +99,7 @@ const listed = new Set(literal.map(({ ref }) => ref));
     return window.search.doc_urls[Number(ref)].startsWith(page);
   }
 
-/** @type {(body: string, place: number) => string} */
+  /** @type {(body: string, place: number) => string} */
   function excerpt(body, place) {
     const before = body.slice(0, place).split(" ").slice(-TEASER.wordsBefore);
     const after = body.slice(place).split(" ").slice(0, TEASER.wordsAfter);

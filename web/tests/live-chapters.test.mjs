@@ -106,7 +106,7 @@ test("the picture steps from barrier to barrier, and shows each step's lines", (
     const cell = page.locator('.cell[data-launch^="sum_shared"]');
     await run(cell);
     await press(cell, "Next");
-    assert.match(await cell.locator(".stepper p").innerText(), /^Step 1 of 10/);
+    assert.match(await cell.locator(".stepper:not(.mover) p").innerText(), /^Step 1 of 10/);
     assert.match((await pictureOf(cell))[1], /^\.W\.+$/);
     assert.match(await cell.locator(".step-lines").innerText(), /partial\[t\] = i < n/);
 

@@ -20,7 +20,7 @@ const Reports = (() => {
     if (TITLE.test(text)) return make("span", "report-line", make("strong", "", text), "\n");
     const [, margin, carets, rest] = text.match(PARTS) ?? [];
     const isCode = /\d \|/.test(margin);
-    const isTable = (rest.match(/\S {2,}(?=\S)/g) ?? []).length >= 2;
+    const isTable = /\S {4,}\S|\S {2,}\S.* {2,}\S/.test(rest);
     const hasCarets = carets !== "" && margin.endsWith("|") && !isCode;
     const body = hasCarets ? make("strong", "", carets, make("span", "label", rest, "\n")) : `${carets}${rest}\n`;
     const kind = isCode || isTable || hasCarets ? "report-line aligned" : "report-line";

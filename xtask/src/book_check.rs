@@ -126,6 +126,8 @@ pub fn dead_links(path: &str, text: &str, read: Reader) -> Vec<String> {
         let (file, fragment) = link.split_once('#').unwrap_or((link, ""));
         let target = if file.is_empty() {
             path.into()
+        } else if read(&files::resolve(path, file)).is_some() {
+            files::resolve(path, file)
         } else {
             files::resolve(path, &file.replace(".html", ".md"))
         };

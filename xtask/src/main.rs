@@ -70,7 +70,7 @@ enum Task {
 enum Tool {
     /// NVIDIA's kernel compiler, for kernels that you write or edit
     Nvrtc,
-    /// The compiler for the checking build and for exercises. On the simulator it can replace NVRTC
+    /// The compiler for the checking build, exercises and whole programs. On the simulator it can replace NVRTC
     Clang,
     /// What rustc needs for kernels in Rust that you write or edit
     Rust,

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Context, Result};
+use first_kernel_clang::{Clang, Runtime};
 use first_kernel_tools::cache;
 use first_kernel_tools::python::python;
 use first_kernel_tools::{self as tools, Tool};
@@ -53,7 +54,9 @@ pub fn cpp_compilers() -> Result<()> {
 }
 
 pub fn clang() -> Result<PathBuf> {
-    first_kernel_clang::Clang::set_up()
+    let file = Clang::set_up()?;
+    Runtime::set_up(Clang { file: file.clone() })?;
+    Ok(file)
 }
 
 pub fn nvrtc() -> Result<PathBuf> {

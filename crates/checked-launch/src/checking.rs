@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 
 use first_kernel_compilation::Error;
 use first_kernel_ptx::names::launch_name;
-use first_kernel_sim::checking::take_the_same;
+use first_kernel_sim::checking::namesake;
 use first_kernel_sim::{Kernel, Module};
 
 pub struct Checking {
@@ -32,9 +32,7 @@ impl Checking {
         let ptx = first_kernel_host::checking_build(&self.optimised_ptx)?.ptx;
         let module = Module::parse(&ptx).map_err(|error| Error::Broken(error.to_string()))?;
         let name = launch_name(&optimised.name);
-        let namesake = module.kernels().iter().find(|one| launch_name(&one.name) == name);
-        let found = module.kernel(&optimised.name).ok().or(namesake);
-        let found = found.filter(|one| take_the_same(one, optimised));
+        let found = namesake(module.kernels(), optimised);
         let differs = || Error::Broken(format!("`{name}` has other parameters in it"));
         Ok(Build { kernel: found.ok_or_else(differs)?.name.clone(), module })
     }

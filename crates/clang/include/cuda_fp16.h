@@ -3,6 +3,7 @@
 #define __ONE __half
 #define __TWO __half2
 #define __TYPE "f16"
+#define __ON_THE_HOST _Float16
 #define __NAME(before, after) before##half##after
 #include <first_kernel/short_float.h>
 typedef __half half;

@@ -39,7 +39,7 @@ FIRST_KERNEL_INLINE long long llmax(long long a, long long b) { return max(a, b)
 FIRST_KERNEL_INLINE unsigned long long ullmin(unsigned long long a, unsigned long long b) { return min(a, b); }
 FIRST_KERNEL_INLINE unsigned long long ullmax(unsigned long long a, unsigned long long b) { return max(a, b); }
 
-#define FIRST_KERNEL_ABS(T, name) FIRST_KERNEL_EITHER T name(T a) { return __builtin_elementwise_abs(a); }
+#define FIRST_KERNEL_ABS(T, name) FIRST_KERNEL_INLINE T name(T a) { return __builtin_elementwise_abs(a); }
 FIRST_KERNEL_ABS(int, abs)
 FIRST_KERNEL_ABS(long, abs)
 FIRST_KERNEL_ABS(long long, abs)
@@ -56,11 +56,11 @@ FIRST_KERNEL_INLINE int __ffs(int a) { return __builtin_ffs(a); }
 FIRST_KERNEL_INLINE int __ffsll(long long a) { return __builtin_ffsll(a); }
 FIRST_KERNEL_INLINE unsigned __brev(unsigned a) { return __builtin_bitreverse32(a); }
 FIRST_KERNEL_INLINE unsigned long long __brevll(unsigned long long a) { return __builtin_bitreverse64(a); }
-FIRST_KERNEL_INLINE int __hadd(int a, int b) { return (long(a) + b) >> 1; }
-FIRST_KERNEL_INLINE int __rhadd(int a, int b) { return (long(a) + b + 1) >> 1; }
-FIRST_KERNEL_INLINE unsigned __uhadd(unsigned a, unsigned b) { return (long(a) + b) >> 1; }
-FIRST_KERNEL_INLINE unsigned __urhadd(unsigned a, unsigned b) { return (long(a) + b + 1) >> 1; }
-FIRST_KERNEL_INLINE unsigned __sad(int a, int b, unsigned c) { return abs(long(a) - b) + c; }
+FIRST_KERNEL_INLINE int __hadd(int a, int b) { return ((long long)a + b) >> 1; }
+FIRST_KERNEL_INLINE int __rhadd(int a, int b) { return ((long long)a + b + 1) >> 1; }
+FIRST_KERNEL_INLINE unsigned __uhadd(unsigned a, unsigned b) { return ((long long)a + b) >> 1; }
+FIRST_KERNEL_INLINE unsigned __urhadd(unsigned a, unsigned b) { return ((long long)a + b + 1) >> 1; }
+FIRST_KERNEL_INLINE unsigned __sad(int a, int b, unsigned c) { return abs((long long)a - b) + c; }
 FIRST_KERNEL_OF_3(unsigned, "r", __usad, "sad.u32")
 FIRST_KERNEL_OF_2(int, "r", __mul24, "mul24.lo.s32")
 FIRST_KERNEL_OF_2(unsigned, "r", __umul24, "mul24.lo.u32")

@@ -261,7 +261,7 @@ template <class Bits, class T> FIRST_KERNEL_INLINE T step_towards(T x, T y) {
     return __builtin_bit_cast(T, __builtin_bit_cast(Bits, x) + ((x < y) == (x > 0) ? 1 : -1));
 }
 FIRST_KERNEL_INLINE float nextafter(float x, float y) { return step_towards<int>(x, y); }
-FIRST_KERNEL_INLINE double nextafter(double x, double y) { return step_towards<long>(x, y); }
+FIRST_KERNEL_INLINE double nextafter(double x, double y) { return step_towards<long long>(x, y); }
 }
 
 // Each function has a `float` form under two names, a `double` form, and one for integers. The

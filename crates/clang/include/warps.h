@@ -35,18 +35,23 @@ FIRST_KERNEL_REDUCE(unsigned, xor, "b32")
     }
 #define FIRST_KERNEL_SHUFFLE_64(T, name, Lane)                                                    \
     FIRST_KERNEL_INLINE T name(unsigned mask, T value, Lane lane, int width = 32) {               \
-        unsigned long bits = __builtin_bit_cast(unsigned long, value);                            \
-        unsigned long low = name(mask, unsigned(bits), lane, width);                              \
-        unsigned long high = name(mask, unsigned(bits >> 32), lane, width);                       \
+        size_t bits = __builtin_bit_cast(size_t, value);                                          \
+        size_t low = name(mask, unsigned(bits), lane, width);                                     \
+        size_t high = name(mask, unsigned(bits >> 32), lane, width);                              \
         return __builtin_bit_cast(T, high << 32 | low);                                           \
+    }
+// On Windows a `long` has 32 bits.
+#define FIRST_KERNEL_SHUFFLE_LONG(T, name, Lane)                                                  \
+    FIRST_KERNEL_INLINE T name(unsigned mask, T value, Lane lane, int width = 32) {               \
+        return name(mask, (long long)value, lane, width);                                         \
     }
 #define FIRST_KERNEL_SHUFFLES(name, mode, Lane, highest)                                          \
     FIRST_KERNEL_SHUFFLE_32(int, "r", name, mode, Lane, highest)                                  \
     FIRST_KERNEL_SHUFFLE_32(unsigned, "r", name, mode, Lane, highest)                             \
     FIRST_KERNEL_SHUFFLE_32(float, "f", name, mode, Lane, highest)                                \
-    FIRST_KERNEL_SHUFFLE_64(long, name, Lane)                                                     \
-    FIRST_KERNEL_SHUFFLE_64(unsigned long, name, Lane)                                            \
     FIRST_KERNEL_SHUFFLE_64(long long, name, Lane)                                                \
+    FIRST_KERNEL_SHUFFLE_LONG(long, name, Lane)                                                   \
+    FIRST_KERNEL_SHUFFLE_LONG(unsigned long, name, Lane)                                          \
     FIRST_KERNEL_SHUFFLE_64(unsigned long long, name, Lane)                                       \
     FIRST_KERNEL_SHUFFLE_64(double, name, Lane)
 FIRST_KERNEL_SHUFFLES(__shfl_sync, "idx", int, 31)

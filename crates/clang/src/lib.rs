@@ -16,6 +16,8 @@ mod ptx;
 mod shield;
 #[cfg(test)]
 mod snapshots;
+#[cfg(not(target_family = "wasm"))]
+mod whole;
 
 use first_kernel_compilation::{Compiled, Error, Request};
 use first_kernel_cuda_source::items;
@@ -28,6 +30,8 @@ use front::{INSTANCE, Source};
 use llvm::{Module, Value};
 #[cfg(not(target_family = "wasm"))]
 pub use native::Clang;
+#[cfg(not(target_family = "wasm"))]
+pub use whole::{Program, Runtime};
 
 /// clang stops at a missing header or at 100 errors, so a whole program may take several runs.
 const MOST_RETRIES: usize = 16;
@@ -83,8 +87,12 @@ pub fn compile(request: &Request, answers: &[Answer]) -> Result<Step, Error> {
         checks::simplify(&mut module)?;
     }
     let instances = take_instances(&mut module, request.instances)?;
-    let ptx = attach_signatures(&ptx::write(&module, request.optimise)?, &module.signatures);
+    let ptx = ptx_of(&module, request.optimise)?;
     Ok(Step::Done(Compiled { ptx, instances, warnings: source.warnings(&first.log) }))
+}
+
+fn ptx_of(module: &Module, optimise: bool) -> Result<String, Error> {
+    Ok(attach_signatures(&ptx::write(module, optimise)?, &module.signatures))
 }
 
 /// Pairs each instance with its symbol, and removes the variables that asked for them.

@@ -11,6 +11,7 @@ use serde_json::json;
 use crate::{Answer, Job, Step, compile};
 
 const VARIABLE: &str = "FIRST_KERNEL_CLANG";
+const LIBRARIES: &str = "ziglang/lib";
 const HOW_TO_INSTALL: &str = "install it with `cargo xtask setup clang` in the book's folder, or \
     `first-kernel setup clang` anywhere";
 
@@ -44,13 +45,14 @@ impl Clang {
         Self::find()
     }
 
-    /// What `setup clang` does. Over half of the package is libraries, which no kernel needs.
+    /// What `setup clang` does. Half of the package is for other systems.
     pub fn set_up() -> anyhow::Result<PathBuf> {
-        let is_complete = |folder: &Path| program_in(folder).is_file();
+        let is_complete =
+            |folder: &Path| program_in(folder).is_file() && folder.join(LIBRARIES).is_dir();
         let folder = cache::install(&ZIG.folder_name(), is_complete, |folder| {
             eprintln!("This package holds clang. The download is 100 MB.");
             ZIG.unpack_wheel(folder)?;
-            Ok(fs::remove_dir_all(folder.join("ziglang/lib"))?)
+            Ok(remove_other_systems(&folder.join(LIBRARIES))?)
         })?;
         Ok(program_in(&folder))
     }
@@ -70,7 +72,12 @@ impl Clang {
         let folder = tempfile::tempdir().map_err(no_folder)?;
         let overlay = write_files(job, folder.path()).map_err(no_folder)?;
         let mut clang = Command::new(&self.file);
-        clang.args(&job.arguments).arg("-ivfsoverlay").arg(overlay).current_dir(&folder);
+        self.answer(
+            clang.args(&job.arguments).arg("-ivfsoverlay").arg(overlay).current_dir(&folder),
+        )
+    }
+
+    pub(crate) fn answer(&self, clang: &mut Command) -> Result<Answer, Error> {
         let output = clang.output().map_err(|error| {
             Error::Broken(format!(
                 "{} cannot be run: {error}\nhelp: delete it or unset {VARIABLE}, then {HOW_TO_INSTALL}",
@@ -87,6 +94,29 @@ impl Clang {
             },
         })
     }
+}
+
+fn remove_other_systems(libraries: &Path) -> io::Result<()> {
+    use std::env::consts::{ARCH, OS};
+    let family = ARCH.trim_end_matches("_64");
+    let is_ours = |name: &str| match OS {
+        "windows" => name == "any-windows-any",
+        "macos" => name == "any-darwin-any",
+        _ => {
+            ["any-linux-any", "generic-glibc"].contains(&name)
+                || name.starts_with(family) && name.contains("-linux-") && !name.contains("musl")
+        }
+    };
+    for entry in fs::read_dir(libraries.join("libc/include"))? {
+        let entry = entry?;
+        if !is_ours(&entry.file_name().to_string_lossy()) {
+            fs::remove_dir_all(entry.path())?;
+        }
+    }
+    let unused = ["compiler", "libtsan", "libc/wasi"].into_iter();
+    unused
+        .chain((OS != "windows").then_some("libc/mingw"))
+        .try_for_each(|name| fs::remove_dir_all(libraries.join(name)))
 }
 
 fn program_in(folder: &Path) -> PathBuf {

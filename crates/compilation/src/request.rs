@@ -22,6 +22,8 @@ pub enum Caller {
     Program,
     /// A file's launch lines.
     LaunchLine,
+    /// A whole CUDA C++ program.
+    Cpp,
 }
 
 #[derive(Clone, Copy, Debug)]

@@ -14,6 +14,9 @@ pub static DEVICE: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/device.
 /// The same for `crates/macros/src`.
 pub static MACROS: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/macros.rs"));
 
+/// Each file of `starter/`, by its path there. `first-kernel new` writes them.
+pub static STARTER: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/starter.rs"));
+
 /// `exercises/exercises.toml`
 pub const EXERCISES: &str = include_str!(concat!(env!("BOOK"), "/exercises/exercises.toml"));
 

@@ -29,7 +29,7 @@ fn for_template(name: &str, caller: Caller) -> Entry<'static> {
         Caller::Program => {
             format!("use `first_kernel::Compiler` with `.instance(\"{name}<...>\")`")
         }
-        Caller::LaunchLine => format!("launch `{name}<...>`"),
+        Caller::LaunchLine | Caller::Cpp => format!("launch `{name}<...>`"),
     };
     Entry {
         title: format!("`{name}` is a template, and no kernel was made from it"),

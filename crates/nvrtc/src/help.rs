@@ -177,7 +177,7 @@ fn for_header(header: &str, has_nvidias_headers: bool, caller: Caller) -> String
     }
     let otherwise = match caller {
         Caller::Program => format!("use `first_kernel::Compiler` with `.header(\"{header}\", include_str!(\"{header}\"))`"),
-        Caller::LaunchLine => "include it in quotes: `run` looks for a header from the folder of the file that includes it".into(),
+        Caller::LaunchLine | Caller::Cpp => "include it in quotes: `run` looks for a header from the folder of the file that includes it".into(),
     };
     format!(
         "if only host code needs it, delete this line. If the kernel does, paste the header's text here,\nor {otherwise}"

@@ -18,6 +18,7 @@ use std::path::PathBuf;
 use first_kernel_compilation::{Compiled, DEFAULT_TARGET, Error, Request, Version};
 use libloading::Library;
 
+pub use call::{Input, Output};
 pub use find::{NONE_FOR_MACOS, install, set_up};
 use find::{PINNED, how_to_install};
 
@@ -66,6 +67,16 @@ impl Nvrtc {
             }
         }
         target
+    }
+
+    /// As a program's own call would: with none of our headers, and no second try.
+    pub fn compile_as_given(&self, input: &Input) -> Result<Output, Error> {
+        call::compile(self.library, input).map_err(|error| Error::Broken(error.to_string()))
+    }
+
+    /// The folders of NVIDIA's headers.
+    pub fn header_folders(&self) -> Vec<PathBuf> {
+        toolkit::header_folders(&self.file)
     }
 
     pub fn compile(&self, request: &Request) -> Result<Compiled, Error> {

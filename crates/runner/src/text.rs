@@ -106,7 +106,7 @@ pub fn conclusion(report: &Report) -> Option<String> {
         text += &format!(", but {}", counted(warnings, "warning"));
     }
     if report.has_main {
-        text += ". `main` was left out, and was not checked";
+        text += ". `main` was left out, and was not checked: `first-kernel exec` runs it";
     }
     text += ". Whether the values are right is for you to judge.";
     if let Some(note) = &report.note {

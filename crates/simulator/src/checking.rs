@@ -26,6 +26,15 @@ pub fn take_the_same(a: &Kernel, b: &Kernel) -> bool {
     a.parameters.len() == b.parameters.len() && a.parameters.iter().zip(&b.parameters).all(agree)
 }
 
+/// The checking build's kernel for one of the optimised build's, if it takes the same arguments.
+pub fn namesake<'a>(kernels: &'a [Kernel], optimised: &Kernel) -> Option<&'a Kernel> {
+    // The compilers give a `static` kernel different symbols.
+    let name = crate::names::launch_name(&optimised.name);
+    let by_name = || kernels.iter().find(|one| crate::names::launch_name(&one.name) == name);
+    let found = kernels.iter().find(|one| one.name == optimised.name).or_else(by_name);
+    found.filter(|one| take_the_same(one, optimised))
+}
+
 /// `launch` for the checking build. It may cost what the optimised build's did, and `allowance`.
 pub fn launch(launch: Launch, optimised: &Outcome, allowance: u64) -> Launch {
     let total_budget = optimised.instructions / 2 + allowance;

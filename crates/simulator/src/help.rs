@@ -141,13 +141,14 @@ impl Help {
         let wide_integer = term("`size_t` or `long long`", "`usize`");
         let shared_bytes = match caller {
             Caller::Program => "`shared_mem_bytes`, or the third number in `<<< >>>`",
-            Caller::LaunchLine => "the third number in `<<< >>>`",
+            Caller::LaunchLine | Caller::Cpp => "the third number in `<<< >>>`",
         };
 
         let text: &str = match self {
             Self::Align => {
                 &format!("an address must be a multiple of the size accessed: {vector_start}")
             }
+            Self::KeepAlive if caller == Caller::Cpp => "free a buffer only after its last use",
             Self::KeepAlive => {
                 "keep the buffer alive until the launch has been queued. A raw address does not \
                  keep it alive"
@@ -159,9 +160,17 @@ impl Help {
             ),
             Self::DanglingLocal => "the function that owned this local variable has returned",
             Self::WildSharedIndex => "the index into a shared array is far out of range",
+            Self::NullPointer if caller == Caller::Cpp => {
+                "allocate the buffer first. `cudaMalloc` takes the pointer's address, as in \
+                 `cudaMalloc(&p, bytes)`"
+            }
             Self::NullPointer => {
                 "check that the arguments are in the kernel's order, and that no buffer is \
                  empty"
+            }
+            Self::HostPointer if caller == Caller::Cpp => {
+                "a kernel cannot reach ordinary host memory. Pass a pointer from `cudaMalloc`, and \
+                 copy the data there with `cudaMemcpy`"
             }
             Self::HostPointer => {
                 "a kernel cannot reach ordinary host memory: copy the data with `clone_htod` \
@@ -360,7 +369,7 @@ impl Help {
                  that the atomic returns"
             }
             Self::FillTheConstant => match caller {
-                Caller::Program => {
+                Caller::Program | Caller::Cpp => {
                     "copy its values to it before the launch, or give them in its declaration"
                 }
                 Caller::LaunchLine => {
@@ -431,6 +440,10 @@ impl Help {
                 term(", or clear it with `= {}` where it is declared", "")
             ),
             Self::BufferNeverWritten => match caller {
+                Caller::Cpp => {
+                    "`cudaMalloc` gives uninitialised memory. Fill the buffer first, with \
+                     `cudaMemcpy` or `cudaMemset`"
+                }
                 Caller::Program => {
                     "`alloc` gives uninitialised memory. Copy to the buffer first, or make it \
                      with `alloc_zeros`"

@@ -13,10 +13,22 @@ pub struct Instance {
     /// Each constant across a whole row, so that it reads like a register.
     pub constants: Vec<Row>,
     pub variables: Vec<u64>,
+    /// The checking build of the same source, with the same variables.
+    #[cfg(feature = "driver")]
+    pub checking: Option<Box<Instance>>,
 }
 
 impl Instance {
     pub fn new(program: Arc<Program>, memory: &mut Memory) -> Result<Self, Error> {
+        Self::placed(program, memory, &[])
+    }
+
+    /// `placed` has the names and addresses of the variables that are in memory already.
+    pub fn placed(
+        program: Arc<Program>,
+        memory: &mut Memory,
+        placed: &[(String, u64)],
+    ) -> Result<Self, Error> {
         let bytes =
             program.globals.iter().fold(0usize, |sum, global| sum.saturating_add(global.bytes));
         if !memory.has_room(bytes) {
@@ -24,6 +36,10 @@ impl Instance {
         }
         let mut variables = Vec::new();
         for global in &program.globals {
+            if let Some((_, base)) = placed.iter().find(|(name, _)| *name == global.name) {
+                variables.push(*base);
+                continue;
+            }
             let kind = if global.is_constant { Kind::Constant } else { Kind::Variable };
             let (base, buffer) = memory.allocate(global.bytes, kind)?;
             buffer.written.fill(0..global.bytes, true);
@@ -43,6 +59,12 @@ impl Instance {
             }
         }
         let constants = program.constants.iter().map(|&constant| [resolve(constant); 32]).collect();
-        Ok(Self { program, constants, variables })
+        Ok(Self {
+            program,
+            constants,
+            variables,
+            #[cfg(feature = "driver")]
+            checking: None,
+        })
     }
 }

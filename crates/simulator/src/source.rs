@@ -105,7 +105,9 @@ impl Sources {
     /// Whether a file is NVIDIA's, or one of our stand-ins for the C library's.
     pub fn is_library(&self, file: u32) -> bool {
         self.name(file).is_none_or(|name| {
-            !self.is_rust && (name.contains("__nv_") || name.contains("/include/"))
+            let is_attached = || self.passages.iter().any(|passage| passage.file == name);
+            !self.is_rust
+                && (name.contains("__nv_") || name.contains("/include/") && !is_attached())
         })
     }
 

@@ -4,8 +4,8 @@
 driver_calls! {
     cuInit => Nothing init(flags: u32);
     cuDriverGetVersion => Nothing driver_version(version: Out<i32>);
-    cuGetErrorName => Nothing error_name(code: u32, name: Out<*const c_char>);
-    cuGetErrorString => Nothing error_string(code: u32, text: Out<*const c_char>);
+    cuGetErrorName => Nothing error_name(code: u32, name: Out<u64>);
+    cuGetErrorString => Nothing error_string(code: u32, text: Out<u64>);
 
     cuDeviceGetCount => Init device_count(count: Out<i32>);
     cuDeviceGet => Init device(device: Out<i32>, ordinal: i32);
@@ -37,11 +37,15 @@ driver_calls! {
     cuMemAllocAsync => Context allocate_async(address: Out<u64>, len: usize, stream: usize);
     cuMemAllocManaged => Context allocate_managed(address: Out<u64>, len: usize, flags: u32);
     cuMemHostAlloc => Context allocate_pinned(address: Out<usize>, len: usize, flags: u32) as Pin;
+    cuMemAllocPitch_v2 => Context allocate_rows(address: Out<u64>, pitch: Out<usize>, row_len: usize, rows: usize, element_len: u32);
+    cuMemHostRegister_v2 => Context register(address: u64, len: usize, flags: u32) as Pin;
+    cuMemHostUnregister => Context free_pinned(address: usize);
     cuMemHostGetDevicePointer_v2 => Context map_pinned(address: Out<u64>, host: usize, flags: u32);
     cuMemFree_v2 => Context free(address: u64);
     cuMemFreeAsync => Context free_async(address: u64, stream: usize);
     cuMemFreeHost => Context free_pinned(address: usize);
     cuStreamAttachMemAsync => Context attach_managed(stream: usize, address: u64, len: usize, flags: u32);
+    cuMemPrefetchAsync => Context prefetch_to_device(address: u64, len: usize, device: i32, stream: usize);
     cuMemPrefetchAsync_v2 => Context prefetch(address: u64, len: usize, location: u64, flags: u32, stream: usize);
 
     cuMemcpyHtoD_v2 => Context upload(to: u64, from: Host, len: usize) as Upload;
@@ -53,7 +57,12 @@ driver_calls! {
     cuMemcpyPeerAsync => Context copy_peer(to: u64, to_context: usize, from: u64, from_context: usize, len: usize, stream: usize) as CopyOnDevice;
     cuMemsetD8_v2 => Context fill(to: u64, value: u8, len: usize) as Fill;
     cuMemsetD8Async => Context fill_async(to: u64, value: u8, len: usize, stream: usize) as Fill;
+    cuMemcpy2D_v2 => Context copy_rows(copy: Host);
+    cuMemcpy2DUnaligned_v2 => Context copy_rows(copy: Host);
+    cuMemcpy2DAsync_v2 => Context copy_rows_async(copy: Host, stream: usize);
+    cuMemsetD2D8_v2 => Context fill_rows(to: u64, pitch: usize, value: u8, row_len: usize, rows: usize) as Fill;
 
+    firstKernelNotSimulated => Nothing refuse_call(symbol: Text);
     firstKernelPeek => Context peek(to: Host, from: u64, len: usize, flags: Host);
     firstKernelViews => Context declare_views(lengths: Host, count: usize);
 
@@ -69,13 +78,14 @@ driver_calls! {
 
     cuOccupancyMaxActiveBlocksPerMultiprocessor => Context active_blocks(blocks: Out<i32>, function: usize, threads: i32, shared_bytes: usize);
     cuOccupancyMaxActiveBlocksPerMultiprocessorWithFlags => Context active_blocks_with_flags(blocks: Out<i32>, function: usize, threads: i32, shared_bytes: usize, flags: u32);
-    cuOccupancyMaxPotentialBlockSize => Context best_block_size(grid: Out<i32>, block: Out<i32>, function: usize, shared_for: Option<extern "C" fn(i32) -> usize>, shared_bytes: usize, limit: i32);
-    cuOccupancyMaxPotentialBlockSizeWithFlags => Context best_block_size_with_flags(grid: Out<i32>, block: Out<i32>, function: usize, shared_for: Option<extern "C" fn(i32) -> usize>, shared_bytes: usize, limit: i32, flags: u32);
+    cuOccupancyMaxPotentialBlockSize => Context best_block_size(grid: Out<i32>, block: Out<i32>, function: usize, shared_for: u64, shared_bytes: usize, limit: i32);
+    cuOccupancyMaxPotentialBlockSizeWithFlags => Context best_block_size_with_flags(grid: Out<i32>, block: Out<i32>, function: usize, shared_for: u64, shared_bytes: usize, limit: i32, flags: u32);
     cuOccupancyAvailableDynamicSMemPerBlock => Context available_shared(bytes: Out<usize>, function: usize, blocks: i32, threads: i32);
 
-    cuLaunchHostFunc => Context launch_host_function(stream: usize, function: Option<unsafe extern "C" fn(Host)>, data: Host);
+    cuLaunchHostFunc => Context launch_host_function(stream: usize, function: u64, data: Host);
     cuStreamCreate => Context create_stream(stream: Out<usize>, flags: u32);
     cuStreamCreateWithPriority => Context create_stream_with_priority(stream: Out<usize>, flags: u32, priority: i32);
+    cuStreamGetPriority => Context stream_priority(stream: usize, priority: Out<i32>);
     cuStreamDestroy_v2 => Context destroy_stream(stream: usize);
     cuStreamSynchronize => Context synchronize_stream(stream: usize) as Wait;
     cuStreamQuery => Context query_stream(stream: usize);
@@ -96,4 +106,29 @@ driver_calls! {
     cuGraphUpload => Context upload_graph(executable: usize, stream: usize);
     cuGraphDestroy => Context destroy_graph(graph: usize);
     cuGraphExecDestroy => Context destroy_graph(executable: usize);
+
+    // For CUDA's runtime API, which crates/clang/runtime builds on these calls.
+    firstKernelStart => Nothing start_runtime(watches: u64);
+    firstKernelVariable => Nothing declare_variable(module: Text, name: Text, address: u64, len: usize);
+    firstKernelLoad => Context load_compiled(module: Out<usize>, path: Text);
+    firstKernelFailed => Nothing note_failure(name: Text);
+    firstKernelErrorRead => Nothing note_error_read();
+    firstKernelNoSymbol => Nothing refuse_symbol();
+    firstKernelCheckPitch => Nothing refuse_pitch(row_len: usize, pitch: usize);
+    firstKernelMemoryType => Nothing memory_type(kind: Out<u32>, address: u64);
+    firstKernelCopy => Context copy_any(to: Host, to_room: usize, from: Host, from_room: usize, len: usize, kind: u32, stream: usize, waits: u32);
+    firstKernelFill => Context fill_any(to: Host, value: u32, len: usize, stream: usize, waits: u32);
+    firstKernelTouch => Nothing touch(address: u64, len: usize, access: u32);
+    firstKernelClock => Nothing read_clock();
+
+    nvrtcVersion => Nothing nvrtc_version(major: Out<i32>, minor: Out<i32>);
+    nvrtcCreateProgram => Nothing create_program(program: Out<usize>, source: Text, name: Text, count: i32, texts: Host, names: Host);
+    nvrtcAddNameExpression => Nothing add_instance(program: usize, instance: Text);
+    nvrtcCompileProgram => Nothing compile_program(program: usize, count: i32, options: Host);
+    nvrtcGetLoweredName => Nothing instance_symbol(program: usize, instance: Text, symbol: Out<u64>);
+    nvrtcGetPTXSize => Nothing ptx_size(program: usize, size: Out<usize>);
+    nvrtcGetPTX => Nothing ptx(program: usize, to: Host);
+    nvrtcGetProgramLogSize => Nothing log_size(program: usize, size: Out<usize>);
+    nvrtcGetProgramLog => Nothing log(program: usize, to: Host);
+    nvrtcDestroyProgram => Nothing destroy_program(program: Host);
 }

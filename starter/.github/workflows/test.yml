@@ -6,12 +6,12 @@ permissions:
 jobs:
   simulator:
     runs-on: ubuntu-latest
-    env:
-      FIRST_KERNEL_DEVICE: sim
     steps:
-      - uses: actions/checkout@v5
+      - uses: actions/checkout@v6
         with:
-          submodules: true # if first-kernel/ is one
+          submodules: true
       - run: rustup update stable
-      - run: cargo run --manifest-path first-kernel/Cargo.toml -- setup nvrtc
-      - run: cargo test
+      # first-kernel/ is the book's folder, as a copy or a git submodule.
+      - run: cargo install --locked --path first-kernel
+      - run: first-kernel exec cargo test
+      - run: first-kernel exec cargo run --features ship-ptx

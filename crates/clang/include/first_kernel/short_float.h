@@ -1,48 +1,56 @@
 // A 16-bit float and a pair of them. The file that includes this one says which, with these macros:
 // __ONE and __TWO are the types, __TYPE is the name in PTX, and __NAME(a, b) puts `half` or `bfloat16` between
-// `a` and `b`.
+// `a` and `b`. __ON_THE_HOST is clang's own type.
 
 struct __align__(2) __ONE {
     unsigned short __x;
     __ONE() = default;
-    template <class T, class = char[__is_arithmetic(T) ? 1 : -1]> FIRST_KERNEL_INLINE __ONE(T value) {
+    template <class T, class = char[__is_arithmetic(T) ? 1 : -1]> FIRST_KERNEL_EITHER __ONE(T value) {
+#ifdef __CUDA_ARCH__
         if constexpr (__is_same(T, float)) asm("cvt.rn." __TYPE ".f32 %0, %1;" : "=h"(__x) : "f"(value));
         else asm("cvt.rn." __TYPE ".f64 %0, %1;" : "=h"(__x) : "d"(double(value)));
+#else
+        __x = __builtin_bit_cast(unsigned short, __ON_THE_HOST(float(value)));
+#endif
     }
-    FIRST_KERNEL_INLINE operator float() const {
+    FIRST_KERNEL_EITHER operator float() const {
+#ifdef __CUDA_ARCH__
         float value;
         asm("cvt.f32." __TYPE " %0, %1;" : "=f"(value) : "h"(__x));
         return value;
+#else
+        return __builtin_bit_cast(__ON_THE_HOST, __x);
+#endif
     }
 };
 
 struct __align__(4) __TWO {
     __ONE x, y;
     __TWO() = default;
-    FIRST_KERNEL_INLINE __TWO(__ONE x, __ONE y) : x(x), y(y) {}
+    FIRST_KERNEL_EITHER __TWO(__ONE x, __ONE y) : x(x), y(y) {}
 };
 
-FIRST_KERNEL_INLINE __ONE __NAME(__float2, )(float a) { return a; }
-FIRST_KERNEL_INLINE __ONE __NAME(__float2, _rn)(float a) { return a; }
-FIRST_KERNEL_INLINE __ONE __NAME(__double2, )(double a) { return a; }
-FIRST_KERNEL_INLINE __ONE __NAME(__int2, _rn)(int a) { return a; }
-FIRST_KERNEL_INLINE float __NAME(__, 2float)(__ONE a) { return a; }
+FIRST_KERNEL_EITHER __ONE __NAME(__float2, )(float a) { return a; }
+FIRST_KERNEL_EITHER __ONE __NAME(__float2, _rn)(float a) { return a; }
+FIRST_KERNEL_EITHER __ONE __NAME(__double2, )(double a) { return a; }
+FIRST_KERNEL_EITHER __ONE __NAME(__int2, _rn)(int a) { return a; }
+FIRST_KERNEL_EITHER float __NAME(__, 2float)(__ONE a) { return a; }
 FIRST_KERNEL_INLINE int __NAME(__, 2int_rn)(__ONE a) { return __float2int_rn(a); }
 FIRST_KERNEL_INLINE int __NAME(__, 2int_rz)(__ONE a) { return __float2int_rz(a); }
 FIRST_KERNEL_AS(unsigned short, __NAME(__, _as_ushort), __ONE)
 FIRST_KERNEL_AS(short, __NAME(__, _as_short), __ONE)
 FIRST_KERNEL_AS(__ONE, __NAME(__ushort_as_, ), unsigned short)
 FIRST_KERNEL_AS(__ONE, __NAME(__short_as_, ), short)
-FIRST_KERNEL_INLINE __TWO __NAME(make_, 2)(__ONE x, __ONE y) { return {x, y}; }
-FIRST_KERNEL_INLINE __TWO __NAME(__halves2, 2)(__ONE x, __ONE y) { return {x, y}; }
-FIRST_KERNEL_INLINE __TWO __NAME(__float2, 2_rn)(float a) { return {a, a}; }
-FIRST_KERNEL_INLINE __TWO __NAME(__floats2, 2_rn)(float x, float y) { return {x, y}; }
-FIRST_KERNEL_INLINE __TWO __NAME(__float22, 2_rn)(float2 a) { return {a.x, a.y}; }
-FIRST_KERNEL_INLINE float2 __NAME(__, 22float2)(__TWO a) { return {a.x, a.y}; }
+FIRST_KERNEL_EITHER __TWO __NAME(make_, 2)(__ONE x, __ONE y) { return {x, y}; }
+FIRST_KERNEL_EITHER __TWO __NAME(__halves2, 2)(__ONE x, __ONE y) { return {x, y}; }
+FIRST_KERNEL_EITHER __TWO __NAME(__float2, 2_rn)(float a) { return {a, a}; }
+FIRST_KERNEL_EITHER __TWO __NAME(__floats2, 2_rn)(float x, float y) { return {x, y}; }
+FIRST_KERNEL_EITHER __TWO __NAME(__float22, 2_rn)(float2 a) { return {a.x, a.y}; }
+FIRST_KERNEL_EITHER float2 __NAME(__, 22float2)(__TWO a) { return {a.x, a.y}; }
 FIRST_KERNEL_INLINE __ONE __NAME(__low2, )(__TWO a) { return a.x; }
 FIRST_KERNEL_INLINE __ONE __NAME(__high2, )(__TWO a) { return a.y; }
-FIRST_KERNEL_INLINE float __low2float(__TWO a) { return a.x; }
-FIRST_KERNEL_INLINE float __high2float(__TWO a) { return a.y; }
+FIRST_KERNEL_EITHER float __low2float(__TWO a) { return a.x; }
+FIRST_KERNEL_EITHER float __high2float(__TWO a) { return a.y; }
 
 // A `float` has more than twice the bits, so rounding its result again changes nothing.
 #define FIRST_KERNEL_SHORT_1(name, pair, value)                                                   \
@@ -123,4 +131,5 @@ FIRST_KERNEL_INLINE __TWO atomicAdd(__TWO* address, __TWO value) {
 #undef __ONE
 #undef __TWO
 #undef __TYPE
+#undef __ON_THE_HOST
 #undef __NAME

@@ -13,7 +13,8 @@ macro_rules! files {
 }
 
 /// What NVRTC has built in.
-const BUILT_IN: &[(&str, &str)] = files![
+pub const BUILT_IN: &[(&str, &str)] = files![
+    "keywords.h",
     "basics.h",
     "vectors.h",
     "threads.h",
@@ -37,7 +38,7 @@ const WHEN_USED: [(&str, &str); 5] = [
     ),
 ];
 /// Our versions of the parts of NVIDIA's headers that a first course uses.
-const LIBRARIES: &[(&str, &str)] = files![
+pub const LIBRARIES: &[(&str, &str)] = files![
     "cuComplex.h",
     "type_traits",
     "cuda_fp16.h",

@@ -13,10 +13,11 @@ pub struct Job {
 
 const EITHER: &str = "clang -cc1 -triple nvptx64-nvidia-cuda -emit-llvm -o -";
 
-/// The host's triple gives `long` and `size_t` their sizes.
-const LANGUAGE: &str = "-x cuda -fcuda-is-device -aux-triple x86_64-unknown-linux-gnu \
-    -target-cpu sm_75 -target-feature +ptx80 -std=c++17 -fno-rtti \
-    -fno-threadsafe-statics -nostdsysteminc -nobuiltininc -isystem /include \
+const DEVICE: &str = "-x cuda -fcuda-is-device -target-cpu sm_75 -target-feature +ptx80 \
+    -std=c++17 -fno-threadsafe-statics -nostdsysteminc -nobuiltininc";
+
+/// For kernels with no host code. The host's triple gives `long` and `size_t` their sizes.
+const ALONE: &str = "-aux-triple x86_64-unknown-linux-gnu -fno-rtti -isystem /include \
     -include /include/first_kernel/prelude.h";
 
 /// Each keeps a mistake from turning into code that does something else.
@@ -52,12 +53,17 @@ const PASSES: [&str; 12] = [
 
 /// From C++ to IR that has been through no optimiser. The source is the first file.
 pub fn front_end(files: Vec<(String, String)>, request: &Request) -> Job {
-    let checking = format!("-O0 -fsanitize={CHECKS} -fsanitize-trap={CHECKS}");
-    let level = if request.optimise { "-O2 -disable-llvm-passes" } else { &checking };
-    let mut arguments = words(&[EITHER, LANGUAGE, FAITHFUL, MESSAGES, level]);
+    let mut arguments = [for_the_device(request.optimise), words(&[ALONE, MESSAGES])].concat();
     arguments.extend(request.options.iter().filter_map(|option| about_a_macro(option)));
     arguments.push(files[0].0.clone());
     Job { arguments, files }
+}
+
+/// How every command line starts that takes C++ to the device's IR.
+pub fn for_the_device(optimise: bool) -> Vec<String> {
+    let checking = format!("-O0 -fsanitize={CHECKS} -fsanitize-trap={CHECKS}");
+    let level = if optimise { "-O2 -disable-llvm-passes" } else { &checking };
+    words(&[EITHER, DEVICE, FAITHFUL, level])
 }
 
 pub fn optimiser(ir: String) -> Job {

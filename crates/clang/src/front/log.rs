@@ -92,6 +92,16 @@ impl Message {
         self.subject().filter(|_| self.title.contains("' file not found"))
     }
 
+    #[cfg(not(target_family = "wasm"))]
+    pub fn file_in_utf16(&self) -> Option<&str> {
+        self.subject().filter(|_| self.title.starts_with("UTF-16 "))
+    }
+
+    #[cfg(not(target_family = "wasm"))]
+    pub fn launches_from_a_kernel(&self) -> bool {
+        self.title.starts_with("kernel launch from __device__ or __global__")
+    }
+
     pub fn undeclared_name(&self) -> Option<&str> {
         const STARTS: [&str; 3] =
             ["use of undeclared identifier ", "unknown type name ", "no template named "];

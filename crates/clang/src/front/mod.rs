@@ -1,8 +1,8 @@
 //! What to ask of clang, and how to take what it says.
 
-mod headers;
-mod jobs;
-mod log;
+pub mod headers;
+pub mod jobs;
+pub mod log;
 mod source;
 
 pub use jobs::{Job, optimiser};

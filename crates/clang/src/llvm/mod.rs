@@ -1,9 +1,9 @@
 //! LLVM IR as clang prints it for a GPU, read into data. Nothing here knows PTX.
 
-mod cursor;
+pub mod cursor;
 mod instructions;
-mod lines;
-mod metadata;
+pub mod lines;
+pub mod metadata;
 mod model;
 mod read;
 mod signatures;

@@ -6,6 +6,7 @@ use first_kernel_views::touches::Touches;
 
 use super::case::{Argument, Array, Case, Task};
 use super::evidence;
+use super::limits::Limit;
 use crate::judge::verdict::{Failure, Reason, Verdict};
 
 /// Enough for one thread to do a whole case alone, and spent in well under a second.
@@ -234,7 +235,12 @@ impl<'a> Run<'a> {
 
     pub fn waste(&self) -> Option<Failure> {
         let profile = self.outcome.profile.as_ref()?;
-        let excess = self.task.limits.iter().find_map(|limit| limit.excess(profile))?;
+        // A limit on instructions is set for the largest block, where wasted work shows most.
+        let threads = |case: &Case| case.launch.block.iter().product::<u32>();
+        let is_largest = self.task.cases.iter().all(|case| threads(case) <= threads(self.case));
+        let applies = |limit: &&Limit| is_largest || !matches!(limit, Limit::Instructions(_));
+        let excess =
+            self.task.limits.iter().filter(applies).find_map(|limit| limit.excess(profile))?;
         let title = format!("the answer is right, but {}", excess.what);
         Some(self.at_line(excess.reason, &title, excess.line, excess.note))
     }

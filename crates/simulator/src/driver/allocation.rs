@@ -1,60 +1,15 @@
 //! Allocating and freeing device, pinned and managed memory.
 
-use std::alloc::{self, Layout};
-use std::ptr::NonNull;
-
 use super::code::explain;
+use super::mirror::{MARGIN, Mirror};
 use super::pointers::Out;
 use super::work::Work;
-use super::{Code, Device, Status, refuse};
-use crate::memory::{Buffer, Kind, Written};
+use super::{Code, Device, Status, refuse, runtime};
+use crate::memory::{Buffer, Bytes, Kind, Written};
 use crate::{Error, card};
 
-/// Room on each side of host memory, so that an overrun is blamed on the right buffer.
-const MARGIN: usize = 1 << 16;
 /// As floats, these bytes are NaN. CUDA promises nothing about fresh memory.
 const POISON: u8 = 0xFF;
-
-/// Memory that the program reaches directly, by its real address.
-struct HostBytes {
-    start: NonNull<u8>,
-    layout: Layout,
-}
-
-// SAFETY: it owns its allocation, like a `Box<[u8]>`.
-unsafe impl Send for HostBytes {}
-
-impl HostBytes {
-    fn new(len: usize) -> Option<Self> {
-        let layout = Layout::from_size_align(len.checked_add(2 * MARGIN)?, 4096).ok()?;
-        // SAFETY: the size is not zero, and the bytes written lie within it.
-        unsafe {
-            let start = NonNull::new(alloc::alloc(layout))?;
-            start.add(MARGIN).write_bytes(POISON, len);
-            Some(Self { start, layout })
-        }
-    }
-}
-
-impl AsMut<[u8]> for HostBytes {
-    fn as_mut(&mut self) -> &mut [u8] {
-        // SAFETY: these bytes are allocated and initialised. Keeping off them while queued work
-        // uses them is the program's duty, as on a GPU.
-        unsafe {
-            std::slice::from_raw_parts_mut(
-                self.start.as_ptr().add(MARGIN),
-                self.layout.size() - 2 * MARGIN,
-            )
-        }
-    }
-}
-
-impl Drop for HostBytes {
-    fn drop(&mut self) {
-        // SAFETY: `new` allocated this with the same layout.
-        unsafe { alloc::dealloc(self.start.as_ptr(), self.layout) }
-    }
-}
 
 impl Device {
     pub fn memory_info(&mut self, free: Out<usize>, total: Out<usize>) -> Status {
@@ -67,7 +22,9 @@ impl Device {
             return Err(Code::INVALID_VALUE);
         }
         self.make_room(len)?;
-        address.set(self.memory.allocate(len, Kind::Device).map_err(explain)?.0)
+        let base = self.memory.allocate(len, Kind::Device).map_err(explain)?.0;
+        self.runtime.note_allocation(base);
+        address.set(base)
     }
 
     pub fn allocate_async(&mut self, address: Out<u64>, len: usize, stream: usize) -> Status {
@@ -92,9 +49,24 @@ impl Device {
         }
     }
 
+    pub fn register(&mut self, address: u64, len: usize, _flags: u32) -> Status {
+        if address == 0 || len == 0 {
+            return Err(Code::INVALID_VALUE);
+        }
+        let overlaps = |(base, buffer): (u64, &mut Buffer)| {
+            base < address.saturating_add(len as u64) && address < base + buffer.len as u64
+        };
+        if self.memory.on_host().any(overlaps) {
+            return Err(Code::HOST_MEMORY_ALREADY_REGISTERED);
+        }
+        // SAFETY: the program keeps memory that it has registered.
+        self.add_host_buffer(unsafe { Mirror::of(address, len) }, len, Kind::Pinned, 0);
+        Ok(())
+    }
+
     pub fn map_pinned(&mut self, address: Out<u64>, host: usize, flags: u32) -> Status {
         match self.kind_at(host as u64) {
-            Some(Kind::Pinned) if flags == 0 => address.set(host as u64),
+            Some(Kind::Pinned | Kind::Managed) if flags == 0 => address.set(host as u64),
             _ => Err(Code::INVALID_VALUE),
         }
     }
@@ -121,6 +93,16 @@ impl Device {
         self.attach_managed(stream, address, len, flags)
     }
 
+    pub fn prefetch_to_device(
+        &mut self,
+        address: u64,
+        len: usize,
+        _: i32,
+        stream: usize,
+    ) -> Status {
+        self.attach_managed(stream, address, len, 0)
+    }
+
     pub fn free(&mut self, address: u64) -> Status {
         self.free_now(address, &[Kind::Device, Kind::Managed])
     }
@@ -134,6 +116,7 @@ impl Device {
             return Ok(());
         }
         self.check_freeable(address, &[Kind::Device])?;
+        self.runtime.note_free(address);
         self.dying.insert(address);
         self.enqueue(stream, Work::Free(address).into())
     }
@@ -147,6 +130,7 @@ impl Device {
         if address != 0 {
             self.check_freeable(address, kinds)?;
             self.finish_all()?;
+            self.runtime.note_free(address);
             self.memory.free(address);
         }
         Ok(())
@@ -157,6 +141,7 @@ impl Device {
             Some(buffer) if kinds.contains(&buffer.kind) && !self.dying.contains(&address) => {
                 Ok(())
             }
+            _ if runtime::is_on() => Err(self.refuse_free(address)),
             _ => Err(refuse(
                 Code::INVALID_VALUE,
                 "this memory is already freed, or was not allocated by the matching call",
@@ -177,19 +162,27 @@ impl Device {
     }
 
     fn allocate_on_host(&mut self, len: usize, kind: Kind) -> Status<u64> {
-        let bytes = HostBytes::new(len).ok_or(Code::OUT_OF_MEMORY)?;
-        let base = bytes.start.as_ptr() as u64 + MARGIN as u64;
+        let mut bytes = Mirror::allocate(len).ok_or(Code::OUT_OF_MEMORY)?;
+        // A GPU gives zeros in practice, and nothing would explain another result to a C++ program.
+        if !runtime::is_on() {
+            bytes.all().fill(POISON);
+        }
+        Ok(self.add_host_buffer(bytes, len, kind, MARGIN))
+    }
+
+    pub(super) fn add_host_buffer(
+        &mut self,
+        bytes: Mirror,
+        len: usize,
+        kind: Kind,
+        margin: usize,
+    ) -> u64 {
+        let (base, bytes, margin) = (bytes.address(), Box::new(bytes), margin as u64);
         // The program's own writes cannot be seen, so all of it counts as written.
-        let buffer = Buffer {
-            bytes: Box::new(bytes),
-            len,
-            written: Written::all(len),
-            kind,
-            margin: MARGIN as u64,
-            label: None,
-            version: 0,
-        };
-        self.memory.insert(base, buffer);
-        Ok(base)
+        let written = Written::all(len);
+        self.memory
+            .insert(base, Buffer { bytes, len, written, kind, margin, label: None, version: 0 });
+        self.runtime.note_allocation(base);
+        base
     }
 }

@@ -46,11 +46,6 @@ impl Device {
         bytes.set(card::MEMORY)
     }
 
-    pub fn priority_range(&mut self, least: Out<i32>, greatest: Out<i32>) -> Status {
-        let _ = (least.set(0), greatest.set(-5));
-        Ok(())
-    }
-
     /// Attributes about speed (clocks, bus width, caches) are 0: the simulator has none to tell.
     pub fn device_attribute(&mut self, value: Out<i32>, attribute: u32, device: i32) -> Status {
         check_ordinal(device)?;

@@ -19,6 +19,11 @@ pub fn budget_from_environment() -> Result<u64, String> {
     }
 }
 
+/// Whether the user has chosen how long to wait.
+pub fn is_set() -> bool {
+    std::env::var_os(VARIABLE).is_some_and(|text| !text.is_empty())
+}
+
 /// For [`Finding::offer_larger_budget`](crate::Finding::offer_larger_budget).
 #[doc(hidden)]
 pub fn how_to_raise_budget(budget: u64) -> String {

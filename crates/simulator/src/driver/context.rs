@@ -1,20 +1,20 @@
 //! Start-up and contexts. Every context is a handle to the one simulated device.
 
-use std::cell::Cell;
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::attributes::check_ordinal;
 use super::pointers::{Host, Out};
+use super::process::origin;
 use super::{Code, Device, Status, budget_from_environment, refuse};
 use crate::card;
 
 const PRIMARY: usize = 8;
 
-thread_local!(static CURRENT: Cell<usize> = const { Cell::new(0) });
-
 pub struct Contexts {
     primary_holders: usize,
     others: BTreeSet<usize>,
+    /// Each host thread's.
+    current: BTreeMap<u64, usize>,
     /// Stack, `printf` buffer, heap, and four more. They are kept but change nothing.
     limits: [usize; 7],
     cache_config: u32,
@@ -23,13 +23,22 @@ pub struct Contexts {
 impl Default for Contexts {
     fn default() -> Self {
         let limits = [1024, card::PRINTF_BYTES, 8 << 20, 2, 2048, 64, 0];
-        Self { primary_holders: 0, others: BTreeSet::new(), limits, cache_config: 0 }
+        let (others, current) = Default::default();
+        Self { primary_holders: 0, others, current, limits, cache_config: 0 }
     }
 }
 
 impl Contexts {
     pub fn has_current(&self) -> bool {
-        self.exists(CURRENT.get())
+        self.exists(self.current())
+    }
+
+    fn current(&self) -> usize {
+        self.current.get(&origin().thread).copied().unwrap_or(0)
+    }
+
+    fn set_current(&mut self, context: usize) {
+        self.current.insert(origin().thread, context);
     }
 
     fn exists(&self, context: usize) -> bool {
@@ -90,7 +99,7 @@ impl Device {
         self.health()?;
         let handle = self.new_handle();
         self.contexts.others.insert(handle);
-        CURRENT.set(handle);
+        self.contexts.set_current(handle);
         context.set(handle)
     }
 
@@ -100,12 +109,12 @@ impl Device {
     }
 
     pub fn current_context(&mut self, context: Out<usize>) -> Status {
-        context.set(CURRENT.get())
+        context.set(self.contexts.current())
     }
 
     pub fn set_current_context(&mut self, context: usize) -> Status {
         (context == 0 || self.contexts.exists(context))
-            .then(|| CURRENT.set(context))
+            .then(|| self.contexts.set_current(context))
             .ok_or(Code::INVALID_CONTEXT)
     }
 

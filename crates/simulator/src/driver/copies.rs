@@ -5,7 +5,7 @@ use super::pointers::Host;
 use super::streams::DEFAULT_STREAM;
 use super::transfer::{Contents, From, To, Transfer};
 use super::work::Work;
-use super::{Code, Device, Status, refuse};
+use super::{Code, Device, Status, refuse, term};
 use crate::memory::Kind;
 
 /// Past this, an upload waits for the queues to empty, as it does for a GPU's staging buffer.
@@ -78,7 +78,7 @@ impl Device {
         self.finish_all()?;
         let (buffer, offset) = self.memory.span(from, len).ok_or(Code::INVALID_VALUE)?;
         // SAFETY: `len` came with the pointer.
-        unsafe { to.write(&buffer.data()[offset..offset + len]) };
+        unsafe { to.write(buffer.bytes.part(offset..offset + len)) };
         let mut is_written = vec![1; len];
         for gap in buffer.written.gaps(offset..offset + len) {
             is_written[gap.start - offset..gap.end - offset].fill(0);
@@ -133,8 +133,12 @@ impl Device {
         let reason = match self.memory.span(address, 0) {
             Some((buffer, offset)) => format!(
                 "a copy of {len} bytes does not fit the {} bytes that its buffer has from there on\n\
-                 help: `memcpy_dtoh` copies as many elements as the destination holds",
-                buffer.len - offset
+                 help: {}",
+                buffer.len - offset,
+                term(
+                    "`memcpy_dtoh` copies as many elements as the destination holds",
+                    "check the size against that of the allocation"
+                )
             ),
             None => "a copy was given an address that is in no live buffer".into(),
         };

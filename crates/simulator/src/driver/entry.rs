@@ -2,13 +2,12 @@
 
 #![allow(non_snake_case, reason = "the functions have the driver's names")]
 
-use std::ffi::c_char;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
 
 use super::fault::Fault;
 use super::journal::{self, Call, Journal};
-use super::pointers::{Host, Out, Text};
+use super::pointers::{FromWord, Host, Out, Text};
 use super::{Code, Device, Status, host_function, refuse};
 use crate::Profile;
 
@@ -22,7 +21,7 @@ enum Needs {
     Context,
 }
 
-fn device() -> MutexGuard<'static, Device> {
+pub fn device() -> MutexGuard<'static, Device> {
     DEVICE.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
@@ -50,13 +49,16 @@ fn guarded(needs: Needs, call: &mut dyn FnMut(&mut Device) -> Status) -> Status 
     let mut device = device();
     let checked_call = AssertUnwindSafe(|| {
         check(&device, needs)?;
-        call(&mut device)
+        let status = call(&mut device);
+        device.memory.write_back();
+        device.update_watches();
+        status
     });
     // A panic must not unwind into the caller through C.
     let status = catch_unwind(checked_call).unwrap_or_else(|_| {
         let reason = "the simulator has failed. This is not your kernel's fault";
         let code = refuse(Code::UNKNOWN, reason);
-        device.fault = Some(Fault::new(code, std::thread::current()));
+        device.fault = Some(Fault::new(code, super::process::origin()));
         Err(code)
     });
     if let Some(fault) = device.fault.as_mut().filter(|fault| status == Err(fault.code)) {
@@ -77,8 +79,7 @@ fn check(device: &Device, needs: Needs) -> Status {
 /// A program that ends without having been told of a finding must not seem to have succeeded.
 pub extern "C" fn at_exit() {
     let Ok(mut device) = DEVICE.try_lock() else { return };
-    let _ = catch_unwind(AssertUnwindSafe(|| device.finish_unwatched()));
-    device.profiles.print();
+    let _ = catch_unwind(AssertUnwindSafe(|| device.finish_program()));
     if device.fault.as_ref().is_some_and(|fault| fault.is_unreported) {
         // SAFETY: a null pointer means every stream, and `_exit` may be called from an exit handler.
         unsafe {
@@ -88,24 +89,29 @@ pub extern "C" fn at_exit() {
     }
 }
 
-unsafe extern "C" fn not_simulated(symbol: Text) -> u32 {
-    super::not_simulated(format_args!("the driver call `{}`", symbol.read().unwrap_or_default())).0
-}
-
 macro_rules! driver_calls {
     ($($symbol:ident => $needs:ident $method:ident($($name:ident: $type:ty),*) $(as $call:ident)?;)*) => {
         #[repr(C)]
         pub struct Table {
-            not_simulated: unsafe extern "C" fn(Text) -> u32,
             $($symbol: unsafe extern "C" fn($($type),*) -> u32,)*
         }
 
-        pub static TABLE: Table = Table { not_simulated, $($symbol),* };
+        pub static TABLE: Table = Table { $($symbol),* };
 
         $(unsafe extern "C" fn $symbol($($name: $type),*) -> u32 {
             $(journal::note(Call::$call);)?
             enter(Needs::$needs, &mut |device| device.$method($($name),*))
         })*
+
+        /// # Safety
+        /// The words must be the arguments that the function of this name takes.
+        pub unsafe fn call_by_name(symbol: &str, words: &[u64]) -> u32 {
+            match (symbol, words) {
+                // SAFETY: as this function requires.
+                $((stringify!($symbol), &[$($name),*]) => unsafe { $symbol($(FromWord::from_word($name)),*) },)*
+                _ => Code::UNKNOWN.0,
+            }
+        }
     };
 }
 

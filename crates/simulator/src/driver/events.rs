@@ -4,15 +4,21 @@ use std::sync::{Arc, OnceLock};
 
 use super::clock::Clock;
 use super::pointers::Out;
+use super::process::{Origin, origin};
 use super::work::Work;
-use super::{Code, Device, Status, refuse};
+use super::{Code, Device, Status, refuse, runtime};
 
 const DISABLE_TIMING: u32 = 2;
-const KEEPS_NO_TIME: &str = "this event keeps no time, which is what `None` for its flags means\n\
+const NO_TIME_IN_CUDARC: &str = "this event keeps no time, which is what `None` for its flags means\n\
     help: make both with `stream.record_event(Some(CUevent_flags::CU_EVENT_DEFAULT))`";
+const NOT_RECORDED: &str = "an event was never recorded, so it has no time\n\
+    help: record both events before you ask for the time between them";
+const NOT_REACHED: &str = "the time between two events is asked for before the later one is reached\n\
+    help: call `cudaEventSynchronize` on the later event first";
 
 pub struct Event {
     keeps_time: bool,
+    creator: Origin,
     record: Record,
 }
 
@@ -27,8 +33,8 @@ enum Record {
 impl Device {
     pub fn create_event(&mut self, handle: Out<usize>, flags: u32) -> Status {
         let id = self.new_handle();
-        self.events
-            .insert(id, Event { keeps_time: flags & DISABLE_TIMING == 0, record: Record::Never });
+        let keeps_time = flags & DISABLE_TIMING == 0;
+        self.events.insert(id, Event { keeps_time, creator: origin(), record: Record::Never });
         handle.set(id)
     }
 
@@ -63,8 +69,12 @@ impl Device {
             }
             (Record::Queued(..), Some(capture)) => {
                 self.break_captures(Some(capture));
-                let reason = "a capture cannot wait for work from before it began\n\
-                    help: cudarc adds such waits itself; call `disable_event_tracking` before allocating";
+                let help = super::term(
+                    "cudarc adds such waits itself; call `disable_event_tracking` before allocating",
+                    "wait for the event before the capture begins",
+                );
+                let reason =
+                    format!("a capture cannot wait for work from before it began\nhelp: {help}");
                 Err(refuse(Code::STREAM_CAPTURE_ISOLATION, reason))
             }
             (Record::Captured(capture, source), _) => self.join_capture(capture, source, handle),
@@ -84,15 +94,31 @@ impl Device {
     /// This is the time that the simulation took, and says nothing about a GPU.
     pub fn elapsed(&mut self, milliseconds: Out<f32>, start: usize, end: usize) -> Status {
         let mut reached = |event| match self.event(event)? {
-            Event { keeps_time: true, record: Record::Queued(_, mark) } => match &**mark {
+            Event { keeps_time: true, record: Record::Queued(_, mark), .. } => match &**mark {
                 Work::Mark(reached) => Ok(reached.get().copied()),
                 _ => Ok(None),
             },
-            Event { keeps_time: false, .. } => Err(refuse(Code::INVALID_HANDLE, KEEPS_NO_TIME)),
+            Event { keeps_time: false, creator, .. } if runtime::is_on() => {
+                Err(runtime::refuse_untimed_event(creator))
+            }
+            Event { keeps_time: false, .. } => Err(refuse(Code::INVALID_HANDLE, NO_TIME_IN_CUDARC)),
+            _ if runtime::is_on() => Err(refuse(Code::INVALID_HANDLE, NOT_RECORDED)),
             _ => Err(Code::INVALID_HANDLE),
         };
-        let (start, end) = reached(start)?.zip(reached(end)?).ok_or(Code::NOT_READY)?;
+        let (start, end) = match reached(start)?.zip(reached(end)?) {
+            None if runtime::is_on() => return Err(refuse(Code::NOT_READY, NOT_REACHED)),
+            both => both.ok_or(Code::NOT_READY)?,
+        };
+        self.explain_times();
         milliseconds.set(((end - start).as_secs_f32() - (start - end).as_secs_f32()) * 1e3)
+    }
+
+    /// The book's own programs print no time on the simulator, but others do.
+    pub(super) fn explain_times(&mut self) {
+        if super::process::is_remote() {
+            let note = "note: any times that this program prints are the simulator's, and say nothing about a GPU";
+            self.tell_once(note.into(), note);
+        }
     }
 
     fn event(&mut self, event: usize) -> Status<&mut Event> {

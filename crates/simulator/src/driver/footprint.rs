@@ -34,6 +34,13 @@ impl Footprint {
         }
     }
 
+    /// For each buffer and kind of access, the addresses from the first byte to the last. It is sorted.
+    pub fn extents(&self) -> impl Iterator<Item = (AccessKind, Range<u64>)> {
+        self.0.iter().filter_map(|(&(base, _), (kind, ranges))| {
+            Some((*kind, base + ranges.first()?.start as u64..base + ranges.last()?.end as u64))
+        })
+    }
+
     /// A buffer and a byte on which the two conflict, and what each did there. Both are sorted.
     pub fn conflict(&self, other: &Self) -> Option<(u64, usize, [AccessKind; 2])> {
         self.0.iter().find_map(|(&(base, _), (kind, ranges))| {

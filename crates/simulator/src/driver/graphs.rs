@@ -6,10 +6,7 @@ use std::sync::Arc;
 use super::pointers::Out;
 use super::streams::DEFAULT_STREAM;
 use super::work::Work;
-use super::{Code, Device, Status, refuse};
-
-const NOT_THE_DEFAULT_STREAM: &str =
-    "the default stream cannot be captured\nhelp: use a stream from `ctx.new_stream()`";
+use super::{Code, Device, Status, refuse, term};
 
 #[derive(Default)]
 pub struct Graph {
@@ -30,9 +27,7 @@ impl Device {
     pub fn begin_capture(&mut self, handle: usize, _mode: u32) -> Status {
         let capture = self.new_handle();
         match self.streams.find(handle)? {
-            (DEFAULT_STREAM, _) => {
-                Err(refuse(Code::STREAM_CAPTURE_UNSUPPORTED, NOT_THE_DEFAULT_STREAM))
-            }
+            (DEFAULT_STREAM, _) => Err(refuse_default_stream()),
             (_, stream) if stream.capture.is_some() => Err(Code::ILLEGAL_STATE),
             (origin, stream) => {
                 stream.capture = Some(capture);
@@ -126,7 +121,7 @@ impl Device {
         let capture = self.captures.get_mut(&number).ok_or(Code::INVALID_VALUE)?;
         let (id, stream) = self.streams.find(handle)?;
         if id == DEFAULT_STREAM {
-            return Err(refuse(Code::STREAM_CAPTURE_UNSUPPORTED, NOT_THE_DEFAULT_STREAM));
+            return Err(refuse_default_stream());
         }
         let own = *stream.capture.get_or_insert(number);
         if own != number {
@@ -145,8 +140,11 @@ impl Device {
         if !self.break_captures(only) {
             return Ok(());
         }
-        let reason = "there is nothing to wait for during a capture, which only records the work\n\
-            help: wait after `end_capture` and the graph's launch";
+        let reason = format!(
+            "there is nothing to wait for during a capture, which only records the work\n\
+             help: wait after `{}` and the graph's launch",
+            term("end_capture", "cudaStreamEndCapture")
+        );
         Err(refuse(Code::STREAM_CAPTURE_UNSUPPORTED, reason))
     }
 
@@ -169,6 +167,12 @@ impl Device {
     fn graph(&self, handle: usize) -> Status<Arc<Graph>> {
         self.graphs.get(&handle).cloned().ok_or(Code::INVALID_VALUE)
     }
+}
+
+fn refuse_default_stream() -> Code {
+    let call = term("ctx.new_stream()", "cudaStreamCreate");
+    let reason = format!("the default stream cannot be captured\nhelp: use a stream from `{call}`");
+    refuse(Code::STREAM_CAPTURE_UNSUPPORTED, reason)
 }
 
 fn check_flags(flags: u64) -> Status {

@@ -4,16 +4,18 @@ use std::collections::VecDeque;
 
 use super::clock::Clock;
 use super::footprint::Footprint;
-use super::streams;
+use super::process::Origin;
+use super::{streams, term};
 use crate::memory::Memory;
 use crate::{AccessKind, Finding, FindingKind};
 
 /// Older items are dropped, so a race can be missed but never invented.
 const MAX_ITEMS: usize = 256;
 
-struct Item {
-    footprint: Footprint,
-    what: String,
+pub struct Item {
+    pub footprint: Footprint,
+    pub what: String,
+    pub issuer: Origin,
     stream: usize,
     /// How many items of its stream came before it.
     position: u64,
@@ -43,13 +45,17 @@ impl History {
                 kinds.map(|kind| if kind == AccessKind::Read { "reads" } else { "writes" });
             let name =
                 memory.get(base).and_then(|buffer| buffer.label.as_deref()).unwrap_or("a buffer");
-            let help = "make one stream wait for the other, with `stream.join(&other)` or an event";
+            let help = term(
+                "make one stream wait for the other, with `stream.join(&other)` or an event",
+                "make one stream wait for the other, with `cudaEventRecord` and `cudaStreamWaitEvent`",
+            );
             let mut finding =
                 Finding::new(FindingKind::Race, "data race between two streams".into(), help);
             finding.notes.push(format!(
                 "{what} {own} byte {byte} of {name}, and {} on another stream {rival} it",
                 item.what
             ));
+            finding.add_line(&item.issuer, "the other stream's work is queued here");
             Some(finding)
         });
         if self.0.len() == MAX_ITEMS {
@@ -58,11 +64,17 @@ impl History {
         self.0.push_back(Item {
             footprint,
             what,
+            issuer: new.issuer.clone(),
             stream: new.stream,
             position: new.position,
             seen_at: u64::MAX,
         });
         finding
+    }
+
+    /// The items that have run, and that the host has not waited for.
+    pub fn unseen(&self) -> impl DoubleEndedIterator<Item = &Item> {
+        self.0.iter().filter(|item| item.seen_at == u64::MAX)
     }
 
     pub fn mark_seen(&mut self, clock: &Clock, issued: u64) {

@@ -6,28 +6,40 @@
 mod allocation;
 mod attributes;
 mod budget;
+mod checking;
 mod clock;
 mod code;
 mod context;
 mod copies;
 mod entry;
 mod events;
+#[doc(hidden)]
+pub mod exec;
 mod fault;
 mod footprint;
 mod graphs;
 mod history;
 mod host_function;
 mod journal;
+mod mirror;
 mod modules;
+mod nvrtc;
 mod occupancy;
+mod pace;
 mod perform;
 mod pointers;
+mod process;
 mod profiles;
 mod queue;
 mod readable;
+mod rows;
+mod runtime;
+mod serve;
 mod stand_in;
 mod streams;
 mod transfer;
+mod verdict;
+mod wire;
 mod work;
 
 use std::collections::{BTreeMap, HashMap, HashSet};
@@ -59,7 +71,7 @@ struct Device {
     /// The warnings and notes already printed. A loop of launches would repeat each one.
     said: Vec<String>,
     /// For each host thread, the bytes of those arguments of its next launch that are views.
-    next_views: Vec<(std::thread::ThreadId, Vec<Option<usize>>)>,
+    next_views: Vec<(u64, Vec<Option<usize>>)>,
     /// The bytes that queued uploads hold a copy of.
     held_for_uploads: usize,
     last_handle: usize,
@@ -70,6 +82,10 @@ struct Device {
     streams: streams::Streams,
     history: history::History,
     profiles: profiles::Profiles,
+    repeats: checking::Repeats,
+    pace: pace::Pace,
+    runtime: runtime::Runtime,
+    compilations: nvrtc::Compilations,
     events: HashMap<usize, events::Event>,
     modules: BTreeMap<usize, std::sync::Arc<crate::instance::Instance>>,
     functions: BTreeMap<usize, modules::Function>,
@@ -82,6 +98,10 @@ impl Device {
     fn new_handle(&mut self) -> usize {
         self.last_handle += 16;
         self.last_handle
+    }
+
+    pub fn refuse_call(&mut self, symbol: pointers::Text) -> Status {
+        Err(not_simulated(format_args!("the call `{}`", symbol.read()?)))
     }
 
     /// Prints a warning or a note, unless one with this key has been printed.
@@ -105,13 +125,22 @@ fn tell(text: impl Display) {
 
 /// Explains an error that a GPU's driver would return without a word.
 fn refuse(code: Code, reason: impl Display) -> Code {
+    if runtime::is_on() {
+        return runtime::refuse(code, &reason.to_string());
+    }
     tell(format_args!("error: {reason}"));
     code
+}
+
+/// A name or a help, in the words of the API that the program uses.
+fn term(cudarc: &'static str, cpp: &'static str) -> &'static str {
+    if runtime::is_on() { cpp } else { cudarc }
 }
 
 fn not_simulated(what: impl Display) -> Code {
     tell(format_args!(
         "not simulated: {what}. This is a limit of the simulator: run the program on a GPU."
     ));
+    verdict::Verdict::CannotTell.record();
     Code::NOT_SUPPORTED
 }

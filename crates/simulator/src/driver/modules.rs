@@ -4,17 +4,19 @@ use std::sync::Arc;
 
 use super::code::explain;
 use super::pointers::{Host, Out, Text};
+use super::process::origin;
 use super::readable::ReadablePages;
 use super::streams::DEFAULT_STREAM;
 use super::work::Work;
-use super::{Code, Device, Status, not_simulated, refuse};
+use super::{Code, Device, Status, not_simulated, refuse, runtime};
 use crate::instance::Instance;
 use crate::launch::Launch;
-use crate::{Kernel, card, decode, names};
+use crate::{Caller, Error, Kernel, card, decode, names};
 
 const REGISTERS: u32 = 4;
 const MAX_DYNAMIC_SHARED: u32 = 8;
 const SHARED_CARVEOUT: u32 = 9;
+const SHARED_ON_NEWER_CARDS: usize = 227 << 10;
 
 pub struct Function {
     module: usize,
@@ -32,15 +34,15 @@ impl Function {
 
 impl Device {
     pub fn load_file(&mut self, module: Out<usize>, path: Text) -> Status {
-        let bytes = std::fs::read(&*path.read()?).map_err(|_| Code::FILE_NOT_FOUND)?;
-        self.load(module, String::from_utf8_lossy(&bytes).trim_end_matches('\0'))
+        let bytes = std::fs::read(path.read()?).map_err(|_| Code::FILE_NOT_FOUND)?;
+        self.load_ptx(module, String::from_utf8_lossy(&bytes).trim_end_matches('\0'))
     }
 
     pub fn load_text(&mut self, module: Out<usize>, ptx: Text) -> Status {
-        self.load(module, &ptx.read()?)
+        self.load_ptx(module, &ptx.read()?)
     }
 
-    fn load(&mut self, module: Out<usize>, ptx: &str) -> Status {
+    fn load_ptx(&mut self, module: Out<usize>, ptx: &str) -> Status {
         // An ELF file and a fat binary, whose magic number is not valid UTF-8.
         if ptx.starts_with("\x7fELF") || ptx.starts_with("P\u{fffd}U") {
             return Err(not_simulated("a module of machine code (give the simulator PTX)"));
@@ -51,8 +53,21 @@ impl Device {
                 "this is not PTX: CUDA C++ must go through `compile` first",
             ));
         }
-        let program = decode::decode(ptx).map_err(explain)?;
-        let instance = Instance::new(Arc::new(program), &mut self.memory).map_err(explain)?;
+        let checking = self.compilations.checking_build_of(ptx);
+        self.load(module, ptx, checking.as_deref(), &[])
+    }
+
+    /// `placed` has the names and addresses of the variables that are in memory already.
+    pub(super) fn load(
+        &mut self,
+        module: Out<usize>,
+        ptx: &str,
+        checking: Option<&str>,
+        placed: &[(String, u64)],
+    ) -> Status {
+        let program = Arc::new(decode::decode(ptx).map_err(explain)?);
+        let mut instance = Instance::placed(program, &mut self.memory, placed).map_err(explain)?;
+        instance.checking = checking.and_then(|ptx| self.load_checking_build(ptx, &instance));
         let handle = self.new_handle();
         self.modules.insert(handle, Arc::new(instance));
         module.set(handle)
@@ -152,6 +167,9 @@ impl Device {
             (MAX_DYNAMIC_SHARED, Ok(total @ ..=card::SHARED_PER_MULTIPROCESSOR)) => {
                 function.shared_limit = total
             }
+            (MAX_DYNAMIC_SHARED, Ok(..=SHARED_ON_NEWER_CARDS)) if runtime::is_on() => {
+                return Err(not_simulated("over 64 KiB of shared memory for a block"));
+            }
             (MAX_DYNAMIC_SHARED, Ok(total)) => {
                 let limit = card::SHARED_PER_MULTIPROCESSOR;
                 return Err(refuse(
@@ -193,10 +211,16 @@ impl Device {
             shared_bytes,
             budget: self.budget,
             shows_progress: true,
+            caller: if runtime::is_on() { Caller::Cpp } else { Caller::Program },
             ..Launch::new([grid_x, grid_y, grid_z], [block_x, block_y, block_z])
         };
         let function = self.find_function(function)?;
-        launch.validate(function.kernel(), function.shared_limit).map_err(explain)?;
+        match launch.validate(function.kernel(), function.shared_limit) {
+            Err(Error::InvalidLaunch(reason)) if runtime::is_on() => {
+                return Err(runtime::refuse_launch(&launch, function.kernel(), &reason));
+            }
+            result => result.map_err(explain)?,
+        }
         let arguments = read_arguments(function.kernel(), arguments)?;
         let work = Work::Launch {
             instance: function.instance.clone(),
@@ -216,12 +240,12 @@ impl Device {
         let lengths = bytes.as_chunks().0.iter().map(|&word| usize::from_ne_bytes(word));
         let views = lengths.map(|len| (len != usize::MAX).then_some(len)).collect();
         self.take_views();
-        self.next_views.push((std::thread::current().id(), views));
+        self.next_views.push((origin().thread, views));
         Ok(())
     }
 
     fn take_views(&mut self) -> Vec<Option<usize>> {
-        let own = std::thread::current().id();
+        let own = origin().thread;
         match self.next_views.iter().position(|(thread, _)| *thread == own) {
             Some(place) => self.next_views.swap_remove(place).1,
             None => Vec::new(),
@@ -240,7 +264,7 @@ fn read_arguments(kernel: &Kernel, list: Host) -> Status<Vec<Vec<u8>>> {
     let read = |(index, bytes): (usize, usize)| {
         let has_slot = readable.hold(list.address(), (index + 1) * size_of::<Host>());
         // SAFETY: a launch promises one pointer for each parameter, to a value of its size.
-        let pointer = has_slot.then(|| unsafe { list.pointer(index) });
+        let pointer = has_slot.then(|| unsafe { list.element::<Host>(index) });
         match pointer.filter(|pointer| readable.hold(pointer.address(), bytes)) {
             // SAFETY: as above.
             Some(pointer) => Ok(unsafe { pointer.bytes(bytes) }.to_vec()),

@@ -1,11 +1,10 @@
 //! How many blocks fit on one of the simulated card's multiprocessors.
 
+use super::host_function::HostFunction;
 use super::modules::Function;
 use super::pointers::Out;
 use super::{Code, Device, Status};
 use crate::card;
-
-type SharedForBlockSize = Option<extern "C" fn(i32) -> usize>;
 
 /// Shared memory is handed out in units of this many bytes.
 const SHARED_UNIT: usize = 256;
@@ -42,7 +41,7 @@ impl Device {
         grid: Out<i32>,
         block: Out<i32>,
         function: usize,
-        shared_for: SharedForBlockSize,
+        shared_for: u64,
         shared_bytes: usize,
         limit: i32,
     ) -> Status {
@@ -53,8 +52,11 @@ impl Device {
         };
         let candidates =
             (1..=limit.div_ceil(32)).map(|warps| (warps * 32).min(limit)).map(|threads| {
-                let shared =
-                    shared_for.map_or(shared_bytes, |shared_for| shared_for(threads as i32));
+                let shared = match (HostFunction { function: shared_for, argument: threads.into() })
+                {
+                    HostFunction { function: 0, .. } => shared_bytes,
+                    function => function.call().map_or(usize::MAX, |bytes| bytes as usize),
+                };
                 (resident_blocks(function, threads, shared), threads)
             });
         let (blocks, threads) = candidates
@@ -70,7 +72,7 @@ impl Device {
         grid: Out<i32>,
         block: Out<i32>,
         function: usize,
-        shared_for: SharedForBlockSize,
+        shared_for: u64,
         shared_bytes: usize,
         limit: i32,
         _: u32,

@@ -1,6 +1,5 @@
 //! Runs one of a stream's items, and prints what it finds.
 
-use std::io::Write;
 use std::time::Instant;
 
 use super::footprint::Footprint;
@@ -8,7 +7,7 @@ use super::journal::{self, StoreCounter};
 use super::streams::Item;
 use super::transfer::From;
 use super::work::Work;
-use super::{Code, Device, Status, how_to_raise_budget, tell};
+use super::{Code, Device, Status, how_to_raise_budget, process, runtime};
 use crate::checks::Observer;
 use crate::job::Job;
 use crate::run::run;
@@ -22,20 +21,24 @@ impl Device {
                 let kernel = &instance.program.kernels[*kernel];
                 let launch = Launch { profile: self.profiles.are_wanted(), ..*launch };
                 let job = Job { instance, kernel, launch, arguments, view_bytes };
-                let findings = self.run_job(&job, &mut footprint);
+                let findings = self.run_job(&job, item, &mut footprint);
                 (format!("kernel `{}`", names::short_name(&kernel.name)), findings)
             }
             Work::Transfer(transfer) => {
                 if let From::Captured(bytes) = &transfer.from {
                     self.held_for_uploads -= bytes.len();
                 }
-                let finding = transfer.run(&mut self.memory, &mut footprint).err();
+                let finding = match runtime::is_on() {
+                    true => self.run_watched_transfer(transfer, item, &mut footprint),
+                    false => transfer.run(&mut self.memory, &mut footprint).err(),
+                };
                 ("a copy".into(), Vec::from_iter(finding.map(|finding| *finding)))
             }
             Work::HostFunction(function) => {
                 // Being in the stream, it may change what a later upload takes.
                 self.memory.touch_pinned();
-                return function.call();
+                self.memory.write_back();
+                return function.call().map(drop);
             }
             Work::Free(address) => {
                 self.dying.remove(address);
@@ -47,24 +50,34 @@ impl Device {
                 return Ok(());
             }
         };
-        if self.streams.are_several() {
+        if self.keeps_history() {
             findings.extend(self.history.add(footprint, what, item, &self.memory));
         }
-        report(findings, self.budget)
+        self.report(findings, item)
+    }
+
+    /// Whether anything could race with an item: another stream, or a host whose accesses are seen.
+    fn keeps_history(&mut self) -> bool {
+        self.streams.are_several() || runtime::is_on() && self.memory.on_host().next().is_some()
     }
 
     /// Prints the kernel's output and warnings, and returns its errors.
-    fn run_job(&mut self, job: &Job, footprint: &mut Footprint) -> Vec<Finding> {
-        let observer = self.streams.are_several().then_some(footprint as &mut dyn Observer);
-        let finished = match journal::is_kept() {
-            true => run(job, &mut self.memory, Some(&mut StoreCounter(observer))),
-            false => run(job, &mut self.memory, observer),
+    fn run_job(&mut self, job: &Job, item: &Item, footprint: &mut Footprint) -> Vec<Finding> {
+        let before = self.prepare_to_repeat(job);
+        let observer = self.keeps_history().then_some(footprint as &mut dyn Observer);
+        let mut finished = if process::is_remote() {
+            let mut timer = self.pace.timer(job, &item.issuer);
+            timer.next = observer;
+            run(job, &mut self.memory, Some(&mut timer))
+        } else if journal::is_kept() {
+            run(job, &mut self.memory, Some(&mut StoreCounter(observer)))
+        } else {
+            run(job, &mut self.memory, observer)
         };
-        if !finished.ran.printed.is_empty() {
-            let mut stdout = std::io::stdout().lock();
-            let _ = stdout.write_all(&finished.ran.printed);
-            let _ = stdout.flush();
+        if let Some(before) = before {
+            self.repeat(job, before, &mut finished);
         }
+        self.runtime.add_output(&finished.ran.printed, &item.issuer);
         if let Some(profile) = &finished.profile {
             self.profiles.add(profile);
         }
@@ -73,16 +86,23 @@ impl Device {
             self.tell_once(format!("{} {place:?}", warning.title), format_args!("{warning}\n"));
             journal::note_warning(warning);
         }
+        for finding in &mut finished.findings {
+            self.add_host_cause(finding, job);
+        }
         finished.findings
     }
-}
 
-fn report(mut findings: Vec<Finding>, budget: u64) -> Status {
-    for finding in &mut findings {
-        finding.offer_larger_budget(&how_to_raise_budget(budget));
-        tell(format_args!("{finding}\n"));
+    fn report(&mut self, findings: Vec<Finding>, item: &Item) -> Status {
+        // A GPU would have stopped at the first fault that it can see.
+        let mut codes = findings.iter().map(|finding| Code::from(finding.kind));
+        let code = codes.clone().find(|&code| code != Code::LAUNCH_FAILED).or(codes.next());
+        for mut finding in findings {
+            finding.offer_larger_budget(&how_to_raise_budget(self.budget));
+            let is_launch = matches!(*item.work, Work::Launch { .. });
+            let deed = if is_launch { "it is launched here" } else { "the copy is queued here" };
+            finding.add_line(&item.issuer, deed);
+            self.runtime.tell(&finding);
+        }
+        code.map_or(Ok(()), Err)
     }
-    // A GPU would have stopped at the first fault that it can see.
-    let mut codes = findings.iter().map(|finding| Code::from(finding.kind));
-    codes.clone().find(|&code| code != Code::LAUNCH_FAILED).or(codes.next()).map_or(Ok(()), Err)
 }

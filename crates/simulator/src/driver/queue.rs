@@ -7,30 +7,42 @@ use super::fault::Fault;
 use super::host_function::HostFunction;
 use super::pointers::{Host, Out};
 use super::work::Work;
-use super::{Code, Device, Status};
+use super::{Code, Device, Status, runtime};
 
 const NON_BLOCKING: u32 = 1;
+const GREATEST_PRIORITY: i32 = -5;
 /// A GPU's queues are finite too, and a call blocks when they are full.
 const QUEUE_LENGTH: usize = 1024;
 const MOST_WAITING_STREAMS: usize = 64;
 
 impl Device {
     pub fn create_stream(&mut self, handle: Out<usize>, flags: u32) -> Status {
+        self.create_stream_with_priority(handle, flags, 0)
+    }
+
+    /// A priority is kept, but changes nothing.
+    pub fn create_stream_with_priority(
+        &mut self,
+        handle: Out<usize>,
+        flags: u32,
+        priority: i32,
+    ) -> Status {
         if flags > NON_BLOCKING {
             return Err(Code::INVALID_VALUE);
         }
         let id = self.new_handle();
         self.streams.create(id, flags != NON_BLOCKING);
+        self.streams.find(id)?.1.priority = priority.clamp(GREATEST_PRIORITY, 0);
         handle.set(id)
     }
 
-    pub fn create_stream_with_priority(
-        &mut self,
-        handle: Out<usize>,
-        flags: u32,
-        _priority: i32,
-    ) -> Status {
-        self.create_stream(handle, flags)
+    pub fn priority_range(&mut self, least: Out<i32>, greatest: Out<i32>) -> Status {
+        let _ = (least.set(0), greatest.set(GREATEST_PRIORITY));
+        Ok(())
+    }
+
+    pub fn stream_priority(&mut self, handle: usize, priority: Out<i32>) -> Status {
+        priority.set(self.streams.find(handle)?.1.priority)
     }
 
     pub fn destroy_stream(&mut self, handle: usize) -> Status {
@@ -79,8 +91,14 @@ impl Device {
         }
         // The program may wait for its own function by some means that the driver never sees.
         let is_due = matches!(*work, Work::HostFunction(_));
+        let is_launch = matches!(*work, Work::Launch { .. });
         let (done, waiting) = self.streams.push(id, work)?;
-        if is_due {
+        if is_launch {
+            self.runtime.note_launch(id, done + waiting as u64 - 1);
+        }
+        if is_due && runtime::is_on() {
+            self.wait_until(&self.streams.upcoming(id))
+        } else if is_due {
             self.run_stream(id)
         } else if self.streams.count_waiting() > MOST_WAITING_STREAMS {
             self.run_all()
@@ -109,6 +127,7 @@ impl Device {
         let status = self.run_until(clock);
         self.history.mark_seen(clock, self.streams.issued);
         self.streams.mark_seen(clock);
+        self.runtime.print_output();
         status
     }
 
@@ -126,13 +145,11 @@ impl Device {
         self.health().and(of_copies)
     }
 
-    pub fn launch_host_function(
-        &mut self,
-        stream: usize,
-        function: Option<unsafe extern "C" fn(Host)>,
-        data: Host,
-    ) -> Status {
-        let function = function.ok_or(Code::INVALID_VALUE)?;
-        self.enqueue(stream, Work::HostFunction(HostFunction { function, data }).into())
+    pub fn launch_host_function(&mut self, stream: usize, function: u64, data: Host) -> Status {
+        if function == 0 {
+            return Err(Code::INVALID_VALUE);
+        }
+        let function = HostFunction { function, argument: data.address() };
+        self.enqueue(stream, Work::HostFunction(function).into())
     }
 }

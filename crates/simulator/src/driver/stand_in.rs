@@ -7,7 +7,7 @@ use libloading::Library;
 
 use super::entry::{self, Table};
 
-const LIBRARY: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/stand_in.bin"));
+pub const LIBRARY: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/stand_in.bin"));
 const REGISTER: &[u8] = b"firstKernelRegister";
 
 /// Makes the simulator this process's CUDA driver, for good. Calling it again does nothing.

@@ -5,9 +5,9 @@
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::sync::Arc;
-use std::thread::{self, Thread, ThreadId};
 
 use super::clock::Clock;
+use super::process::{Origin, origin};
 use super::work::Work;
 use super::{Code, Status};
 
@@ -23,7 +23,7 @@ pub struct Item {
     /// How many items came before it in its stream, and in all streams.
     pub position: u64,
     pub serial: u64,
-    pub issuer: Thread,
+    pub issuer: Origin,
 }
 
 #[derive(Default)]
@@ -39,6 +39,7 @@ pub struct Stream {
     pub clock: Clock,
     is_destroyed: bool,
     pub capture: Option<usize>,
+    pub priority: i32,
 }
 
 pub struct Streams {
@@ -48,7 +49,7 @@ pub struct Streams {
     /// Those with items that have not run, and with items that the host has not waited for.
     waiting: BTreeSet<usize>,
     unseen: BTreeSet<usize>,
-    threads: Vec<ThreadId>,
+    threads: Vec<u64>,
     pub issued: u64,
 }
 
@@ -96,7 +97,7 @@ impl Streams {
     }
 
     fn of_this_thread(&mut self) -> usize {
-        let own = thread::current().id();
+        let own = origin().thread;
         let index = self.threads.iter().position(|&thread| thread == own).unwrap_or_else(|| {
             self.threads.push(own);
             self.threads.len() - 1
@@ -122,6 +123,16 @@ impl Streams {
     /// Whether the host has waited for every launch and copy.
     pub fn is_idle(&self) -> bool {
         self.all.values().all(|stream| stream.seen >= stream.last_work)
+    }
+
+    /// The items that have not run.
+    pub fn queued(&self) -> impl Iterator<Item = &Item> {
+        self.waiting.iter().flat_map(|id| &self.all[id].queue)
+    }
+
+    /// Whether the host has waited for the item at this position of a stream.
+    pub fn has_seen(&self, id: usize, position: u64) -> bool {
+        self.all.get(&id).is_none_or(|stream| stream.seen > position)
     }
 
     /// The moment after every item that has not run.
@@ -163,7 +174,7 @@ impl Streams {
         if matches!(*work, Work::Launch { .. } | Work::Transfer(_)) {
             stream.last_work = position + 1;
         }
-        let (serial, issuer) = (self.issued, thread::current());
+        let (serial, issuer) = (self.issued, origin());
         stream.queue.push_back(Item { work, after, stream: id, position, serial, issuer });
         clock.set(id, position + 1);
         stream.clock = clock;

@@ -1,5 +1,6 @@
 //! A queued copy or fill, and what running it does.
 
+use std::borrow::Cow;
 use std::hash::{DefaultHasher, Hasher};
 use std::ops::Range;
 
@@ -42,7 +43,7 @@ impl Contents {
         let (buffer, offset) =
             memory.span(address, len).filter(|(buffer, _)| buffer.kind == Kind::Pinned)?;
         let mut hasher = DefaultHasher::new();
-        hasher.write(&buffer.data()[offset..offset + len]);
+        hasher.write(buffer.bytes.part(offset..offset + len));
         Some(Self { hash: hasher.finish(), version: buffer.version })
     }
 
@@ -68,13 +69,13 @@ impl Transfer {
             contents.check(Contents::of_pinned(memory, address, self.len))?;
         }
         let mut gaps = Vec::new();
-        let staged;
-        let bytes = match &self.from {
+        let mut downloaded = Ok(());
+        let bytes: Option<Cow<[u8]>> = match &self.from {
             From::Known(address) | From::Pinned(address, _) => {
                 let (buffer, range) = self.touch(memory, *address, AccessKind::Read, footprint)?;
                 if let To::Ordinary(host) = self.to {
                     // SAFETY: `len` came with the pointer.
-                    unsafe { host.write(&buffer.data()[range.clone()]) };
+                    unsafe { host.write(buffer.bytes.part(range.clone())) };
                     return check_downloaded(buffer, range);
                 }
                 gaps.extend(
@@ -83,23 +84,23 @@ impl Transfer {
                         .missing(range.clone())
                         .map(|gap| gap.start - range.start..gap.end - range.start),
                 );
-                staged = (buffer.data()[range.clone()].to_vec(), check_downloaded(buffer, range));
-                Some((&staged.0[..], &staged.1))
+                downloaded = check_downloaded(buffer, range.clone());
+                Some(buffer.bytes.part(range).to_vec().into())
             }
             // SAFETY: `len` came with the pointer, which a graph's owner must keep valid.
-            From::Ordinary(host) => Some((unsafe { host.bytes(self.len) }, &Ok(()))),
-            From::Captured(bytes) => Some((&bytes[..], &Ok(()))),
+            From::Ordinary(host) => Some(unsafe { host.bytes(self.len) }),
+            From::Captured(bytes) => Some(bytes.into()),
             From::Repeated(_) => None,
         };
         let To::Known(address) = self.to else { return Ok(()) };
         let (buffer, range) = self.touch(memory, address, AccessKind::Write, footprint)?;
         match (bytes, &self.from) {
-            (Some((bytes, _)), _) => buffer.data()[range.clone()].copy_from_slice(bytes),
-            (None, From::Repeated(value)) => buffer.data()[range.clone()].fill(*value),
+            (Some(bytes), _) => buffer.bytes.part(range.clone()).copy_from_slice(&bytes),
+            (None, From::Repeated(value)) => buffer.bytes.part(range.clone()).fill(*value),
             _ => {}
         }
-        if let (Kind::Pinned | Kind::Managed, Some((_, downloaded))) = (buffer.kind, bytes) {
-            return downloaded.clone();
+        if matches!(buffer.kind, Kind::Pinned | Kind::Managed) {
+            return downloaded;
         }
         // Within the device, what was unwritten stays so in its copy.
         buffer.written.fill(range.clone(), true);
@@ -155,8 +156,11 @@ fn check_downloaded(buffer: &Buffer, range: Range<usize>) -> Result<(), Box<Find
         "nothing has written any of the buffer. Check that the kernel was launched, with this \
          buffer as its output"
     } else if gaps().nth(1).is_none() && gaps().any(|gap| gap.end * size >= range.end) {
-        "start a thread for every element by rounding the number of blocks up. If the gaps are \
-         meant, use `alloc_zeros`"
+        &format!(
+            "start a thread for every element by rounding the number of blocks up. If the gaps are \
+             meant, use `{}`",
+            super::term("alloc_zeros", "cudaMemset")
+        )
     } else {
         "check the index and its guard: which thread should have written these? If none should, fill the buffer before the launch"
     };

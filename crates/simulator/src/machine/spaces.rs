@@ -132,7 +132,7 @@ impl<'a> Spaces<'a> {
                 buffer.version += u64::from(!is_read);
                 // The host's own writes to its memory cannot be seen.
                 let written = (buffer.kind == Kind::Device).then_some(&mut buffer.written);
-                return Some(Storage { bytes: (*buffer.bytes).as_mut(), written, stains: None });
+                return Some(Storage { bytes: buffer.bytes.all(), written, stains: None });
             }
             Region::Argument(index) if is_read => {
                 return Some(Storage {

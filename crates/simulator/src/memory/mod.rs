@@ -12,10 +12,27 @@ pub use written::Written;
 use crate::{Error, card};
 
 /// A buffer's bytes. The driver supplies ones that the host can reach too.
-pub type Bytes = Box<dyn AsMut<[u8]> + Send>;
+pub trait Bytes: Send {
+    fn all(&mut self) -> &mut [u8];
+
+    #[cfg(feature = "driver")]
+    fn part(&mut self, part: std::ops::Range<usize>) -> &mut [u8] {
+        &mut self.all()[part]
+    }
+
+    /// Lets the host see what has changed. The host's own changes are seen from then on.
+    #[cfg(feature = "driver")]
+    fn write_back(&mut self) {}
+}
+
+impl Bytes for Vec<u8> {
+    fn all(&mut self) -> &mut [u8] {
+        self
+    }
+}
 
 pub struct Buffer {
-    pub bytes: Bytes,
+    pub bytes: Box<dyn Bytes>,
     pub len: usize,
     pub written: Written,
     pub kind: Kind,
@@ -40,7 +57,7 @@ pub enum Kind {
 
 impl Buffer {
     pub fn data(&mut self) -> &mut [u8] {
-        (*self.bytes).as_mut()
+        self.bytes.all()
     }
 }
 
@@ -48,7 +65,7 @@ impl Buffer {
 pub struct Memory {
     buffers: BTreeMap<u64, Buffer>,
     #[cfg(feature = "driver")]
-    freed: std::collections::VecDeque<u64>,
+    freed: for_driver::Freed,
     next_slot: u64,
     used: usize,
 }

@@ -90,6 +90,8 @@ pub enum FindingKind {
     InvalidShift,
     /// A function that should return a value reaches its end.
     MissingReturn,
+    /// A call of CUDA's runtime API is wrong. Only `first-kernel exec` finds this.
+    HostCall,
 }
 
 /// A line of the kernel, and what a thread did there.

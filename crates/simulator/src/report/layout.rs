@@ -15,6 +15,18 @@ impl fmt::Display for Finding {
             _ if self.is_warning => Level::WARNING,
             _ => Level::ERROR,
         };
+        f.write_str(&self.render(level))
+    }
+}
+
+impl Finding {
+    /// The same report, for what is no mistake.
+    #[cfg(feature = "driver")]
+    pub(crate) fn as_note(&self) -> String {
+        self.render(Level::NOTE)
+    }
+
+    fn render(&self, level: Level) -> String {
         let mut group = Group::with_title(level.primary_title(&self.title));
         let (quotes, unquoted) = quote(&self.sites);
         if quotes.is_empty()
@@ -36,7 +48,7 @@ impl fmt::Display for Finding {
         if !self.help.is_empty() {
             group = group.element(Level::HELP.message(&self.help));
         }
-        f.write_str(&first_kernel_words::visible(&Renderer::plain().render(&[group])))
+        first_kernel_words::visible(&Renderer::plain().render(&[group]))
     }
 }
 

@@ -1,6 +1,6 @@
 //! A kernel with a header, a define and a template, on a struct that it shares with Rust.
 
-use cudarc::driver::{DeviceRepr, LaunchConfig};
+use first_kernel::cudarc::driver::{DeviceRepr, LaunchConfig};
 use first_kernel::{CheckedKernel, Compiler, Error};
 
 // ANCHOR: particle
@@ -18,7 +18,9 @@ unsafe impl DeviceRepr for Particle {}
 // ANCHOR_END: particle
 
 #[test]
+#[ignore = "needs NVRTC"]
 fn particles_bounce_off_the_wall() -> Result<(), Error> {
+    first_kernel_nvrtc::set_up().unwrap();
     // ANCHOR: compile
     let ctx = first_kernel::open()?;
     let compiled = Compiler::new(&ctx)

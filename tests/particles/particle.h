@@ -1,6 +1,6 @@
 #pragma once
 
-// Keep in step with `Particle` in main.rs.
+// Keep in step with `Particle` in mod.rs.
 struct Particle {
     float position;
     float speed;

@@ -1,0 +1,127 @@
+//! The host's lines behind a mistake with a buffer: where it was allocated, filled or freed.
+
+use std::collections::BTreeMap;
+
+use first_kernel_words::counted;
+
+use super::errors::{hold, mistake};
+use super::{Runtime, is_on};
+use crate::driver::process::{Origin, origin};
+use crate::driver::{Code, Device};
+use crate::job::Job;
+use crate::memory::Kind;
+use crate::{Access, Finding, FindingKind, Target};
+
+const MOST_LIVES: usize = 1 << 16;
+pub const COUNT_BYTES: &str =
+    "CUDA's sizes count bytes, not elements: multiply by `sizeof` the element";
+
+/// By the buffers' addresses.
+pub type Lives = BTreeMap<u64, Life>;
+
+#[derive(Default)]
+pub struct Life {
+    allocated: Origin,
+    freed: Origin,
+    /// The last copy or fill and its bytes, if it began at the start.
+    pub filled: Option<(Origin, usize)>,
+}
+
+/// Whether `short` bytes could be a count of the elements that take `long` bytes.
+pub fn is_a_count(short: usize, long: usize) -> bool {
+    [2, 4, 8].iter().any(|&size| short.checked_mul(size) == Some(long))
+}
+
+impl Runtime {
+    pub fn note_allocation(&mut self, base: u64) {
+        if is_on() {
+            if self.buffers.len() == MOST_LIVES {
+                self.buffers.pop_last();
+            }
+            self.buffers.insert(base, Life { allocated: origin(), ..Life::default() });
+        }
+    }
+
+    pub fn note_free(&mut self, base: u64) {
+        if let Some(life) = self.buffers.get_mut(&base) {
+            life.freed = origin();
+        }
+    }
+
+    pub(super) fn add_allocation(&self, finding: &mut Finding, base: u64, len: usize) {
+        if let Some(life) = self.buffers.get(&base) {
+            let text = format!("it is allocated here, with {}", counted(len, "byte"));
+            finding.add_line(&life.allocated, &text);
+        }
+    }
+
+    pub(super) fn add_free(&self, finding: &mut Finding, base: u64) {
+        if let Some(life) = self.buffers.get(&base) {
+            finding.add_line(&life.freed, "it is freed here");
+        }
+    }
+}
+
+impl Device {
+    pub(in crate::driver) fn add_host_cause(&self, finding: &mut Finding, job: &Job) {
+        let mut accesses = finding.sites.iter().filter_map(|site| site.access.as_ref());
+        let Some(Access { target: Some(Target::Argument(index)), element_bytes, .. }) =
+            accesses.next().cloned()
+        else {
+            return;
+        };
+        let address = job.arguments[index][..].try_into().map_or(0, u64::from_le_bytes);
+        let Some((base, buffer)) = self.memory.nearest_buffer(address).filter(|_| is_on()) else {
+            return;
+        };
+        match (finding.kind, self.runtime.buffers.get(&base).and_then(|life| life.filled.as_ref()))
+        {
+            (FindingKind::UseAfterFree, _) => self.runtime.add_free(finding, base),
+            (FindingKind::OutOfBounds, _) => {
+                self.runtime.add_allocation(finding, base, buffer.len);
+                if element_bytes > 1 && counts_of(job).contains(&(buffer.len as u64)) {
+                    finding.help = COUNT_BYTES.into();
+                }
+            }
+            (FindingKind::UnwrittenRead, Some((origin, len))) if *len < buffer.len => {
+                finding.add_line(origin, &format!("this fills {len} of its {} bytes", buffer.len));
+                if len * element_bytes == buffer.len {
+                    finding.help = COUNT_BYTES.into();
+                }
+            }
+            _ => {}
+        }
+    }
+
+    pub(in crate::driver) fn refuse_free(&self, address: u64) -> Code {
+        let found = self.memory.nearest_buffer(address).filter(|(base, _)| *base == address);
+        let kind = found.map(|(_, buffer)| buffer.kind);
+        if kind == Some(Kind::Freed) || self.dying.contains(&address) {
+            let mut finding = mistake("a buffer is freed twice", "free each buffer once");
+            self.runtime.add_free(&mut finding, address);
+            return hold(Code::INVALID_VALUE, finding);
+        }
+        let help = match kind {
+            Some(Kind::Pinned) => "free pinned memory with `cudaFreeHost`",
+            Some(Kind::Device | Kind::Managed) => "free this memory with `cudaFree`",
+            _ => "give it a pointer just as CUDA returned it. Memory from `malloc` needs `free`",
+        };
+        // The memory only stays allocated.
+        let finding = mistake("this call cannot free this memory", help);
+        hold(Code::INVALID_VALUE, Finding { is_warning: true, ..finding })
+    }
+}
+
+/// The numbers that could be how many elements a launch works on.
+fn counts_of(job: &Job) -> Vec<u64> {
+    let number = |bytes: &Vec<u8>| match bytes[..].try_into() {
+        Ok(four) => Some(u32::from_le_bytes(four).into()),
+        Err(_) => bytes[..].try_into().ok().map(u64::from_le_bytes),
+    };
+    let numbers = Vec::from_iter(job.arguments.iter().filter_map(number));
+    let mut counts = vec![job.launch.blocks() * u64::from(job.launch.block_threads())];
+    for &first in &numbers {
+        counts.extend(numbers.iter().map(|second| second.saturating_mul(first)).chain([first]));
+    }
+    counts
+}
