@@ -39,6 +39,10 @@ fn works_anywhere(root: &Path) {
         true,
         &["All results match the CPU's (1,000,000 checked)"],
     );
+    expect(installed("first-kernel").args(["new", "mine"]), true, &["Made the crate"]);
+    assert!(fs::read_to_string(root.join("mine/Cargo.toml")).unwrap().contains("name = \"mine\""));
+    fs::copy(format!("{ROOT}/tests/exec/programs/hello.cu"), root.join("hello.cu")).unwrap();
+    expect(installed("first-kernel").args(["exec", "hello.cu"]), true, &["round 1, thread 2"]);
     expect(installed("race").env("FIRST_KERNEL_DEVICE", "sim"), true, &["Recorded on NVIDIA"]);
     expect(installed("report").arg("--recorded"), true, &["NVIDIA"]);
 }

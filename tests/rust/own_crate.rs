@@ -9,8 +9,6 @@ fn a_build_script_compiles_the_kernel_and_notices_an_edit() {
     let run = |kernel: &str| {
         project.write("kernels/square.rs", kernel);
         let mut cargo = common::nested_cargo("run");
-        // As in the starter, whose build this then shares.
-        cargo.arg("--config=profile.dev.package.first-kernel-sim.opt-level=2");
         common::outcome_of(cargo.current_dir(&project)).1
     };
     let kernel = include_str!("own_crate/kernels/square.rs");

@@ -1,0 +1,11 @@
+// test says: through a host pointer
+// test says: `cudaMalloc`
+// test never says: clone_htod
+__global__ void twice(float* v) {
+    v[threadIdx.x] *= 2;
+}
+int main() {
+    float host[8] = {};
+    twice<<<1, 8>>>(host); // here
+    cudaDeviceSynchronize();
+}

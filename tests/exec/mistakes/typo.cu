@@ -1,0 +1,5 @@
+// test says: undeclared identifier 'cudaMaloc'
+int main() {
+    float* v;
+    cudaMaloc(&v, 4); // here
+}

@@ -1,0 +1,4 @@
+//! `first-kernel exec`.
+
+mod commands;
+mod programs;

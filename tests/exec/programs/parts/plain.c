@@ -1,0 +1,1 @@
+int twice(int new) { return 2 * new; }
