@@ -51,7 +51,7 @@ fn a_correct_program_keeps_its_output_and_gets_a_profile() {
     let program = || assert_eq!(fill(FILL, 4).unwrap(), [0, 1, 2, 3]);
     let Some((code, text)) = under_exec(&["--profile"], &[], program) else { return };
     assert_eq!(code, 0, "{text}");
-    assert_has(&text, &["from the kernel\n", "rofile of", "out[threadIdx.x] = threadIdx.x;"]);
+    assert_has(&text, &["from the kernel\n", "profile: `fill`", "out[threadIdx.x] = threadIdx.x;"]);
 }
 
 #[test]

@@ -168,7 +168,7 @@ fn files_as_windows_saves_them_work_and_a_header_is_quoted() {
     );
     let (code, text) = exec("-DTHREADS=2");
     assert_eq!(code, 0, "{text}");
-    assert_has(&text, &["rofile of", "`fill`"]);
+    assert_has(&text, &["profile: `fill`"]);
 }
 
 #[test]

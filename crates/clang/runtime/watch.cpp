@@ -81,7 +81,8 @@ void start_watching() { driver("firstKernelStart", &table); }
 size_t room_at(const void* pointer, size_t known) {
     std::lock_guard<std::mutex> lock(heap().turn);
     auto block = heap().sizes.upper_bound(uintptr_t(pointer));
-    if (block-- == heap().sizes.begin()) return known;
+    if (block == heap().sizes.begin()) return known;
+    --block;
     size_t offset = uintptr_t(pointer) - block->first;
     return offset < block->second ? block->second - offset : known;
 }

@@ -104,11 +104,11 @@ impl Sources {
 
     /// Whether a file is NVIDIA's, or one of our stand-ins for the C library's.
     pub fn is_library(&self, file: u32) -> bool {
-        self.name(file).is_none_or(|name| {
-            let is_attached = || self.passages.iter().any(|passage| passage.file == name);
-            !self.is_rust
-                && (name.contains("__nv_") || name.contains("/include/") && !is_attached())
-        })
+        let Some(name) = self.name(file) else { return true };
+        // A reader's project may have a folder of that name too.
+        let is_attached = || self.passages.iter().any(|one| plain(&one.file) == plain(name));
+        let is_a_toolkits = name.contains("/include/") && !is_attached();
+        !self.is_rust && (name.contains("__nv_") || name.starts_with("/include/") || is_a_toolkits)
     }
 
     pub fn passage(&self, file: u32, line: u32) -> Option<&Passage> {

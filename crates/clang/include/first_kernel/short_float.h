@@ -1,6 +1,6 @@
 // A 16-bit float and a pair of them. The file that includes this one says which, with these macros:
 // __ONE and __TWO are the types, __TYPE is the name in PTX, and __NAME(a, b) puts `half` or `bfloat16` between
-// `a` and `b`. __ON_THE_HOST is clang's own type.
+// `a` and `b`. It also gives the host's two conversions.
 
 struct __align__(2) __ONE {
     unsigned short __x;
@@ -10,7 +10,7 @@ struct __align__(2) __ONE {
         if constexpr (__is_same(T, float)) asm("cvt.rn." __TYPE ".f32 %0, %1;" : "=h"(__x) : "f"(value));
         else asm("cvt.rn." __TYPE ".f64 %0, %1;" : "=h"(__x) : "d"(double(value)));
 #else
-        __x = __builtin_bit_cast(unsigned short, __ON_THE_HOST(float(value)));
+        __x = __NAME(__bits_of_, )(float(value));
 #endif
     }
     FIRST_KERNEL_EITHER operator float() const {
@@ -19,7 +19,7 @@ struct __align__(2) __ONE {
         asm("cvt.f32." __TYPE " %0, %1;" : "=f"(value) : "h"(__x));
         return value;
 #else
-        return __builtin_bit_cast(__ON_THE_HOST, __x);
+        return __NAME(__value_of_, )(__x);
 #endif
     }
 };
@@ -131,5 +131,4 @@ FIRST_KERNEL_INLINE __TWO atomicAdd(__TWO* address, __TWO value) {
 #undef __ONE
 #undef __TWO
 #undef __TYPE
-#undef __ON_THE_HOST
 #undef __NAME

@@ -1,6 +1,6 @@
 //! A function of the program's own, which the driver calls.
 
-use super::process::{as_word, ask};
+use super::process::{self, as_word, ask};
 use super::wire::Ask;
 use super::{Code, Status, not_simulated, refuse, serve};
 
@@ -15,9 +15,11 @@ impl HostFunction {
         // SAFETY: the program gave this function for such an argument.
         let result = unsafe { ask(Ask::Call, [self.function, self.argument], &[]) };
         as_word(&result).ok_or_else(|| {
-            not_simulated(
+            let code = not_simulated(
                 "a host function that takes over 30 seconds, or waits for the thread that queued it",
-            )
+            );
+            // The function is still running, and the program would take it for cancelled.
+            if process::is_remote() { process::stop(2) } else { code }
         })
     }
 }

@@ -28,9 +28,11 @@ __device__ void __assertfail(const char*, const char*, unsigned, const char*, si
 FIRST_KERNEL_INLINE void* memcpy(void* to, const void* from, size_t bytes) { return __builtin_memcpy(to, from, bytes); }
 FIRST_KERNEL_INLINE void* memset(void* to, int byte, size_t bytes) { return __builtin_memset(to, byte, bytes); }
 FIRST_KERNEL_INLINE void* operator new(size_t, void* place) noexcept { return place; }
+FIRST_KERNEL_INLINE void operator delete(void*, void*) noexcept {}
 __device__ inline void* operator new(size_t bytes) { return malloc(bytes); }
 __device__ inline void* operator new[](size_t bytes) { return malloc(bytes); }
 __device__ inline void operator delete(void* memory) noexcept { free(memory); }
+__device__ inline void operator delete(void* memory, size_t) noexcept { free(memory); }
 __device__ inline void operator delete[](void* memory) noexcept { free(memory); }
 
 #include <assert.h>
