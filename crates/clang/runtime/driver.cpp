@@ -1,6 +1,7 @@
 // Loading the driver, errors, and the device.
 #include "driver.h"
 
+#include <csignal>
 #include <cstdlib>
 #include <initializer_list>
 
@@ -30,6 +31,12 @@ static void* open_or_exit() {
     return library;
 }
 
+// If the driver cannot be called, the access is made again, and ends the program.
+static void on_crash(int number) {
+    signal(number, SIG_DFL);
+    if (!is_in_the_driver) driver("firstKernelCrash");
+}
+
 void* prepare(const char* name) {
     static void* library = open_or_exit();
     static thread_local bool has_context;
@@ -37,6 +44,7 @@ void* prepare(const char* name) {
         has_context = true;
         void* context = nullptr;
         start_watching();
+        signal(SIGSEGV, on_crash);
         driver("cuDevicePrimaryCtxRetain", &context, 0);
         driver("cuCtxSetCurrent", context);
         // The driver learns the line where the program ends.

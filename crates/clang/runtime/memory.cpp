@@ -3,7 +3,7 @@
 
 // The driver refuses to allocate no bytes, and the runtime does not.
 static cudaError_t allocate(const char* name, void** memory, size_t bytes, unsigned flags) {
-    if (memory) *memory = nullptr;
+    if (memory) note_write(memory, sizeof *memory), *memory = nullptr;
     return memory && bytes == 0 ? cudaSuccess : forward(name, memory, bytes, flags);
 }
 

@@ -11,7 +11,7 @@
 namespace {
 
 // The driver writes this table, and judges each access that falls in it. See its runtime/watch.rs.
-enum : uint64_t { READ = 1, WRITE = 2, READ_OF_POISON = 4, COPY = 8 };
+enum : uint64_t { READ = 1, WRITE = 2, READ_OF_POISON = 4, COPY = 8, FREE = 16 };
 constexpr unsigned char POISON = 0xAB;
 struct Watch { uint64_t start, end, accesses; };
 struct Table { uint64_t count, lowest, highest; Watch watches[128]; } table;
@@ -71,12 +71,15 @@ void forget(void* memory) {
     auto block = heap().sizes.extract(uintptr_t(memory));
     lock.unlock();
     // As after a write, what a download left there no longer matters.
-    if (memory) touch(uintptr_t(memory), block ? block.mapped() : 1, WRITE);
+    if (block) touch(uintptr_t(memory), block.mapped(), WRITE);
+    else if (memory) driver("firstKernelTouch", memory, size_t(1), unsigned(WRITE | FREE));
 }
 
 }  // namespace
 
 void start_watching() { driver("firstKernelStart", &table); }
+
+void note_write(const void* memory, size_t bytes) { touch(uintptr_t(memory), bytes, WRITE); }
 
 size_t room_at(const void* pointer, size_t known) {
     std::lock_guard<std::mutex> lock(heap().turn);

@@ -113,6 +113,7 @@ driver_calls! {
     firstKernelLoad => Context load_compiled(module: Out<usize>, path: Text);
     firstKernelFailed => Nothing note_failure(name: Text);
     firstKernelErrorRead => Nothing note_error_read();
+    firstKernelCrash => Nothing note_crash();
     firstKernelNoSymbol => Nothing refuse_symbol();
     firstKernelCheckPitch => Nothing refuse_pitch(row_len: usize, pitch: usize);
     firstKernelMemoryType => Nothing memory_type(kind: Out<u32>, address: u64);

@@ -1,5 +1,5 @@
 // test says: 32 bytes do not fit the destination, which has 8 bytes
-// test says: multiply by `sizeof`
+// test says: Each counts bytes
 __global__ void ramp(float* out, int n) {
     if (threadIdx.x < n) out[threadIdx.x] = threadIdx.x;
 }

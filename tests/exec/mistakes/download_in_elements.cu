@@ -6,6 +6,7 @@ __global__ void ramp(float* out, int n) {
 int main() {
     float *host = new float[8](), *v;
     cudaMalloc(&v, 8 * sizeof(float));
+    cudaMemset(v, 0, 8 * sizeof(float));
     ramp<<<1, 8>>>(v, 8);
     cudaMemcpy(host, v, 8, cudaMemcpyDeviceToHost); // here
     printf("%g\n", host[7]); // here

@@ -5,7 +5,7 @@ __global__ void twice(float* v) {
     v[threadIdx.x] *= 2;
 }
 int main() {
-    float host[8] = {};
+    float* host = new float[8];
     twice<<<1, 8>>>(host); // here
     cudaDeviceSynchronize();
 }

@@ -19,6 +19,10 @@ pub fn shield(ir: &str) -> Result<String, Error> {
     let waits = module.functions.iter().flat_map(Function::instructions).any(is_a_barrier);
     let is_shared = |one: &&Global| one.space == Space::Shared;
     let shared = HashSet::from_iter(module.globals.iter().filter(is_shared).map(|one| one.name));
+    // A copy of a `printf` in each arm of a branch would change the order of a warp's output.
+    for function in module.functions.iter().filter(|function| function.name == "vprintf") {
+        edits.replace(function.heading.0, format!("{} convergent", function.heading.0));
+    }
     // Numbers what is added.
     let mut count = 0;
     for function in module.functions.iter().filter(|function| !function.blocks.is_empty()) {

@@ -228,9 +228,13 @@ impl Unit<'_> {
                 .map(|(place, _)| format!(", at {}:{}", place.path, place.line));
             return Err(Error::not_available(feature + &place.unwrap_or_default()));
         }
-        let is_missing = messages.iter().any(|message| message.missing_header().is_some());
-        let help =
-            if is_missing { "\nhelp: give the folder that holds it, with `-I FOLDER`" } else { "" };
+        let help = match messages.iter().find_map(|message| message.missing_header()) {
+            Some(name) if name.starts_with("helper_") => {
+                "\nhelp: it is in the folder Common of NVIDIA's cuda-samples. Give that with `-I FOLDER`"
+            }
+            Some(_) => "\nhelp: give the folder that holds it, with `-I FOLDER`",
+            None => "",
+        };
         Err(Error::in_source(format!("{}{help}", log.trim_end())))
     }
 }

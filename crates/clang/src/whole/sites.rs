@@ -2,6 +2,7 @@
 //!
 //! Before each call, the code stores the address of a description such as `r 12 add.cu`. The letter
 //! is `r` if the call's result is read, `p` before a volatile or atomic access, and otherwise `-`.
+//! In a destructor, `d` follows it.
 
 use std::collections::{BTreeMap, HashMap};
 use std::fmt::Write;
@@ -164,7 +165,9 @@ pub fn mark(ir: &str) -> Result<Marked, Error> {
                     _ => '-',
                 };
                 let next = sites.len();
-                let site = format!("{letter} {} {}", place.line, lines.files[place.file]);
+                let is_destructor = ["D0Ev", "D1Ev", "D2Ev"].iter().any(|it| function.ends_with(it));
+                let letters = format!("{letter}{}", if is_destructor { "d" } else { "" });
+                let site = format!("{letters} {} {}", place.line, lines.files[place.file]);
                 let number = sites.entry(site).or_insert(next);
                 let _ = writeln!(marked.ir, "  store volatile ptr {SITE}.{number}, ptr {SITE}");
                 if callee.is_some_and(|name| CLOCKS.contains(&name)) {

@@ -63,6 +63,7 @@ impl Device {
 
     /// Prints the kernel's output and warnings, and returns its errors.
     fn run_job(&mut self, job: &Job, item: &Item, footprint: &mut Footprint) -> Vec<Finding> {
+        self.runtime.note_elements(job);
         let before = self.prepare_to_repeat(job);
         let observer = self.keeps_history().then_some(footprint as &mut dyn Observer);
         let mut finished = if process::is_remote() {

@@ -4,7 +4,7 @@ use super::{Access, Finding, FindingKind, Reporter, Site};
 use crate::checks::{AccessKind, Cause, Entry, Problem, Region, Touch};
 use crate::help::Help;
 use crate::memory::address::{self, Window};
-use crate::names;
+use crate::{Caller, names};
 use crate::target::Target;
 
 impl Reporter<'_> {
@@ -31,7 +31,7 @@ impl Reporter<'_> {
 
     /// A host address differs from run to run, and a report must not, so none is shown.
     pub(super) fn wild_pointer(&self, touch: &Touch) -> Finding {
-        let (sort, help) = diagnose_pointer(touch.offset as u64);
+        let (sort, help) = diagnose_pointer(touch.offset as u64, self.job.launch.caller);
         let deed = format!("{} through {sort}", verb(touch.kind));
         self.finding(
             FindingKind::InvalidPointer,
@@ -153,13 +153,14 @@ pub(super) fn verb(kind: AccessKind) -> &'static str {
     }
 }
 
-fn diagnose_pointer(address: u64) -> (&'static str, Help) {
-    const HOST_ADDRESSES: std::ops::Range<u64> = 1 << 32..1 << 48;
+fn diagnose_pointer(address: u64, caller: Caller) -> (&'static str, Help) {
+    // Elsewhere a low address is more likely a number in a pointer's place. C++ would refuse that.
+    let host_addresses = if caller == Caller::Cpp { 1 << 20 } else { 1 << 32 }..1 << 48;
     match address::window(address) {
         Window::Local => ("a dangling pointer", Help::DanglingLocal),
         Window::Shared => ("a wild pointer", Help::WildSharedIndex),
         _ if address < 4096 => ("a null pointer", Help::NullPointer),
-        _ if HOST_ADDRESSES.contains(&address) => ("a host pointer", Help::HostPointer),
+        _ if host_addresses.contains(&address) => ("a host pointer", Help::HostPointer),
         _ => ("a wild pointer", Help::WildPointer),
     }
 }

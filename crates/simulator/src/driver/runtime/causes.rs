@@ -15,6 +15,8 @@ use crate::{Access, Finding, FindingKind, Target};
 const MOST_LIVES: usize = 1 << 16;
 pub const COUNT_BYTES: &str =
     "CUDA's sizes count bytes, not elements: multiply by `sizeof` the element";
+const COPIED_OWNER: &str = "a destructor runs for each copy of an object, such as one that is passed by value to a function or a kernel. Pass the plain pointer, or a reference";
+const SIZEOF_A_POINTER: &str = "`sizeof` a pointer is 8. Multiply the number of elements by `sizeof` one element";
 
 /// By the buffers' addresses.
 pub type Lives = BTreeMap<u64, Life>;
@@ -23,6 +25,8 @@ pub type Lives = BTreeMap<u64, Life>;
 pub struct Life {
     allocated: Origin,
     freed: Origin,
+    /// As the last kernel that took it declares them.
+    pub element_bytes: Option<usize>,
     /// The last copy or fill and its bytes, if it began at the start.
     pub filled: Option<(Origin, usize)>,
 }
@@ -42,6 +46,15 @@ impl Runtime {
         }
     }
 
+    pub fn note_elements(&mut self, job: &Job) {
+        for (parameter, bytes) in job.kernel.parameters.iter().zip(job.arguments) {
+            if let Some(life) = self.buffers.get_mut(&address_in(bytes)) {
+                let number = parameter.declared.as_ref().and_then(|declared| declared.number);
+                life.element_bytes = number.map(|number| number.bytes());
+            }
+        }
+    }
+
     pub fn note_free(&mut self, base: u64) {
         if let Some(life) = self.buffers.get_mut(&base) {
             life.freed = origin();
@@ -58,19 +71,30 @@ impl Runtime {
     pub(super) fn add_free(&self, finding: &mut Finding, base: u64) {
         if let Some(life) = self.buffers.get(&base) {
             finding.add_line(&life.freed, "it is freed here");
+            if life.freed.line.as_ref().is_some_and(|line| line.is_in_destructor) {
+                finding.help = COPIED_OWNER.into();
+            }
         }
     }
 }
 
 impl Device {
     pub(in crate::driver) fn add_host_cause(&self, finding: &mut Finding, job: &Job) {
+        let mut arguments = job.arguments.iter().map(|bytes| address_in(bytes));
+        if finding.kind == FindingKind::InvalidPointer
+            && let Some(name) = arguments.find_map(|address| self.runtime.variable_at(address))
+        {
+            finding.help = format!(
+                "on the host, `{name}` names the host's own copy. Use it by name in the kernel, or pass the address from `cudaGetSymbolAddress`"
+            );
+        }
         let mut accesses = finding.sites.iter().filter_map(|site| site.access.as_ref());
         let Some(Access { target: Some(Target::Argument(index)), element_bytes, .. }) =
             accesses.next().cloned()
         else {
             return;
         };
-        let address = job.arguments[index][..].try_into().map_or(0, u64::from_le_bytes);
+        let address = address_in(&job.arguments[index]);
         let Some((base, buffer)) = self.memory.nearest_buffer(address).filter(|_| is_on()) else {
             return;
         };
@@ -81,12 +105,16 @@ impl Device {
                 self.runtime.add_allocation(finding, base, buffer.len);
                 if element_bytes > 1 && counts_of(job).contains(&(buffer.len as u64)) {
                     finding.help = COUNT_BYTES.into();
+                } else if buffer.len == 8 && element_bytes < 8 {
+                    finding.help = SIZEOF_A_POINTER.into();
                 }
             }
             (FindingKind::UnwrittenRead, Some((origin, len))) if *len < buffer.len => {
                 finding.add_line(origin, &format!("this fills {len} of its {} bytes", buffer.len));
                 if len * element_bytes == buffer.len {
                     finding.help = COUNT_BYTES.into();
+                } else if *len == 8 {
+                    finding.help = SIZEOF_A_POINTER.into();
                 }
             }
             _ => {}
@@ -110,6 +138,10 @@ impl Device {
         let finding = mistake("this call cannot free this memory", help);
         hold(Code::INVALID_VALUE, Finding { is_warning: true, ..finding })
     }
+}
+
+fn address_in(argument: &[u8]) -> u64 {
+    argument.try_into().map_or(0, u64::from_le_bytes)
 }
 
 /// The numbers that could be how many elements a launch works on.

@@ -2,13 +2,13 @@
 
 use first_kernel_words::counted;
 
-use super::causes::{COUNT_BYTES, is_a_count};
+use super::causes::is_a_count;
 use super::errors::{hold, mistake};
 use crate::driver::pointers::{Host, Out};
 use crate::driver::process::{self, origin};
 use crate::driver::{Code, Device, Status, refuse};
 use crate::memory::{Kind, address};
-use crate::{FindingKind, names};
+use crate::FindingKind;
 
 const INVALID_DIRECTION: Code = Code(21);
 /// The values of `cudaMemcpyKind`. Bit 0 is set for a destination on the device, and bit 1 for a source.
@@ -141,21 +141,18 @@ impl Device {
         let Some(end) = (0..2).find(|&end| given < 4 && sides[end] == wrong_side(end)) else {
             return Ok(());
         };
-        let address = pointers[end].address();
-        let mut variables = self.runtime.variables.iter();
-        if let Some(variable) =
-            variables.find(|one| address.wrapping_sub(one.address) < one.len as u64)
-        {
-            let title = format!(
-                "the host's address of `{}` is not its address on the device",
-                names::short_name(&variable.name)
-            );
+        if let Some(name) = self.runtime.variable_at(pointers[end].address()) {
+            let title = format!("the host's address of `{name}` is not its address on the device");
             let help = "use `cudaMemcpyToSymbol` or `cudaMemcpyFromSymbol`";
             return Err(hold(Code::INVALID_VALUE, mistake(title, help)));
         }
         let is_on_device = sides.map(|side| usize::from(side == Side::Device));
         let [to, from] = is_on_device.map(|bit| ["host", "device"][bit]);
         let fitting = DIRECTIONS[is_on_device[0] | is_on_device[1] << 1];
+        let title = match is_on_device {
+            [0, 0] => "a copy is given two host pointers",
+            _ => "a copy is in the wrong direction",
+        };
         let help = match is_on_device {
             [0, 0] => {
                 "one of them should come from `cudaMalloc`. Pass that pointer itself, with no `&`"
@@ -165,7 +162,7 @@ impl Device {
                 "the destination comes first, and then the source. For this order, the direction is `cudaMemcpy{fitting}`"
             ),
         };
-        let mut finding = mistake("a copy is in the wrong direction", help);
+        let mut finding = mistake(title, help);
         finding.notes.push(format!(
             "it says `cudaMemcpy{}`, but its destination is {to} memory and its source is {from} memory",
             DIRECTIONS[given]
@@ -190,7 +187,12 @@ impl Device {
     /// A GPU's driver cannot notice this, and would overrun the host's memory.
     fn check_room(&mut self, host: Host, room: usize, len: usize, role: &str) {
         let mut finding = if len > room {
-            too_long(len, room, role)
+            let mut finding = too_long(len, room, role);
+            if [8, 24].contains(&room) {
+                let note = "that is also the size of a pointer or of a `std::vector` itself. For their elements, pass `p` or `v.data()`, with no `&`";
+                finding.notes.push(note.into());
+            }
+            finding
         } else if !process::is_readable(host.offset(len - 1).address()) {
             mistake(format!("{} do not fit the {role}", counted(len, "byte")), CHECK_THE_SIZE)
         } else {
@@ -210,7 +212,7 @@ fn too_long(len: usize, room: usize, role: &str) -> crate::Finding {
         counted(room, "byte")
     );
     let help = match is_a_count(room, len) {
-        true => format!("{CHECK_THE_SIZE}. {COUNT_BYTES}"),
+        true => format!("{CHECK_THE_SIZE}. Each counts bytes: the number of elements, multiplied by `sizeof` the element"),
         false => CHECK_THE_SIZE.into(),
     };
     mistake(title, help)

@@ -55,6 +55,8 @@ pub fn refuse_launch(launch: &Launch, kernel: &Kernel, reason: &str) -> Code {
     let is_too_much_shared = Launch { shared_bytes: 0, ..*launch }.check(kernel).is_ok();
     let help = if is_too_much_shared {
         "ask for less, in the third number of `<<< >>>`"
+    } else if launch.block[1] > 1 && launch.block_threads() > card::THREADS_PER_BLOCK {
+        "a block's threads are the product of its sizes. Use a smaller block, such as 16 by 16, and more blocks"
     } else if launch.blocks() == 0 {
         "round the number of blocks up: `(n + threads - 1) / threads`"
     } else {
@@ -173,6 +175,14 @@ impl Device {
             errors.unread.push(finding);
         }
         Ok(())
+    }
+
+    /// The host's code is about to be ended by the system.
+    pub fn note_crash(&mut self) -> Status {
+        let help = "look for an index past the end of a host array, or a device pointer that is given to a C function";
+        let mut finding = mistake("the host uses memory that it does not have", help);
+        finding.add_line(&origin(), "the program crashes here");
+        self.runtime.stop(&finding)
     }
 
     /// The program has asked for the last error, and there is one.

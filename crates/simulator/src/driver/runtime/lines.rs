@@ -17,6 +17,7 @@ pub struct Line {
     pub reads_result: bool,
     /// Its access is volatile or atomic.
     pub polls: bool,
+    pub is_in_destructor: bool,
 }
 
 impl Runtime {
@@ -28,8 +29,9 @@ impl Runtime {
         // SAFETY: a site is null, or a C string that lasts.
         let text = unsafe { Text::from_word(site) }.read().ok()?;
         let [letter, number, file] = Vec::from_iter(text.splitn(3, ' '))[..] else { return None };
-        let (reads_result, polls) = (letter == "r", letter == "p");
-        let line = Line { file: file.into(), number: number.parse().ok()?, reads_result, polls };
+        let [reads_result, polls, is_in_destructor] = ['r', 'p', 'd'].map(|it| letter.contains(it));
+        let (file, number) = (file.into(), number.parse().ok()?);
+        let line = Line { file, number, reads_result, polls, is_in_destructor };
         Some(self.lines.entry(site).or_insert(Arc::new(line)).clone())
     }
 }

@@ -15,8 +15,18 @@ pub struct Variable {
     pub name: String,
     pub address: u64,
     pub len: usize,
+    is_managed: bool,
     /// The host cannot use it to reach the device's, and has not been told so yet.
     pub is_watched: bool,
+}
+
+impl super::Runtime {
+    /// The name of the device variable whose copy on the host holds this address.
+    pub(super) fn variable_at(&self, address: u64) -> Option<String> {
+        let holds = |one: &&Variable| address.wrapping_sub(one.address) < one.len as u64;
+        let variable = self.variables.iter().filter(|one| !one.is_managed).find(holds)?;
+        Some(names::short_name(&variable.name))
+    }
 }
 
 impl Device {
@@ -28,7 +38,7 @@ impl Device {
         len: usize,
     ) -> Status {
         let (module, name) = (module.read()?, name.read()?);
-        self.runtime.variables.push(Variable { module, name, address, len, is_watched: false });
+        self.runtime.variables.push(Variable { module, name, address, len, is_managed: false, is_watched: false });
         Ok(())
     }
 
@@ -39,7 +49,8 @@ impl Device {
         let mut managed = Vec::new();
         for variable in self.runtime.variables.iter_mut().filter(|one| one.module == path) {
             let is = |kind| kinds.lines().any(|line| line == format!("{kind} {}", variable.name));
-            if is("managed") {
+            variable.is_managed = is("managed");
+            if variable.is_managed {
                 managed.push((variable.name.clone(), variable.address, variable.len));
             }
             variable.is_watched = is("device");

@@ -23,6 +23,8 @@ const WRITE: u64 = 2;
 const READ_OF_POISON: u64 = 4;
 /// The reading half of a `memcpy`.
 const COPY: u64 = 8;
+/// `free` or `delete`, which also counts as a write.
+const FREE: u64 = 16;
 const ANY: u64 = READ | WRITE | COPY;
 const POISON: u8 = 0xAB;
 
@@ -165,7 +167,7 @@ impl Device {
     ) {
         let pinned_room = self.memory.get(to).map(|buffer| buffer.len);
         let Some(buffer) = self.memory.get(from) else { return };
-        let size = buffer.written.element_bytes().unwrap_or(1);
+        let size = self.runtime.buffers.get(&from).and_then(|life| life.element_bytes).unwrap_or(1);
         if size == 1 || len * size != buffer.len || pinned_room.unwrap_or(to_room) != buffer.len {
             return;
         }
@@ -178,6 +180,16 @@ impl Device {
 
     pub fn touch(&mut self, start: u64, len: usize, access: u32) -> Status {
         let (range, access) = (start..start.saturating_add(len as u64), u64::from(access));
+        if access & FREE != 0
+            && let Some((base, buffer)) = self.memory.nearest_buffer(start)
+            && buffer.margin > 0
+        {
+            let call = if buffer.kind == Kind::Pinned { "cudaFreeHost" } else { "cudaFree" };
+            let mut finding = mistake("CUDA's memory is given to `free` or `delete`", format!("use `{call}`"));
+            self.runtime.add_allocation(&mut finding, base, buffer.len);
+            self.runtime.stop(&at_the_access(finding, "frees"));
+        }
+        let access = access & !FREE;
         let verb = if access == WRITE { "writes" } else { "reads" };
         if let Some(finding) = self.wild_access(&range, verb) {
             self.runtime.stop(&at_the_access(finding, verb));
@@ -205,7 +217,7 @@ impl Device {
 
     fn wild_access(&self, range: &Range<u64>, verb: &str) -> Option<Finding> {
         if address::is_device(range.start) {
-            let help = "the host cannot reach memory from `cudaMalloc`. Copy it with `cudaMemcpy`, and free it with `cudaFree`";
+            let help = "the host cannot reach memory from `cudaMalloc`. Copy it with `cudaMemcpy`";
             let mut finding = mistake(format!("the host {verb} through a device pointer"), help);
             if let Some((base, buffer)) = self.memory.nearest_buffer(range.start) {
                 self.runtime.add_allocation(&mut finding, base, buffer.len);
