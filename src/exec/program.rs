@@ -73,7 +73,7 @@ impl Options {
             }
             Err(Error::NotAvailable { feature, .. }) => {
                 bail!(
-                    "not simulated: {feature}\nhelp: this is a limit of the simulator. Build the program with nvcc, and run it on a GPU"
+                    "not simulated: {feature}\nhelp: this is a limit of the simulator. nvcc can build the program for a GPU"
                 )
             }
             Err(error) => Err(error.into()),

@@ -44,6 +44,8 @@ cudaError_t cudaEventElapsedTime(float* milliseconds, cudaEvent_t start, cudaEve
 cudaError_t cudaStreamBeginCapture(cudaStream_t stream, cudaStreamCaptureMode mode) { return forward("cuStreamBeginCapture_v2", stream, mode); }
 cudaError_t cudaStreamEndCapture(cudaStream_t stream, cudaGraph_t* graph) { return forward("cuStreamEndCapture", stream, graph); }
 cudaError_t cudaStreamIsCapturing(cudaStream_t stream, cudaStreamCaptureStatus* status) { return forward("cuStreamIsCapturing", stream, status); }
+cudaError_t cudaGraphCreate(cudaGraph_t* graph, unsigned flags) { return forward("cuGraphCreate", graph, flags); }
+cudaError_t cudaGraphGetNodes(cudaGraph_t graph, cudaGraphNode_t* nodes, size_t* count) { return forward("cuGraphGetNodes", graph, nodes, count); }
 cudaError_t cudaGraphInstantiate(cudaGraphExec_t* executable, cudaGraph_t graph, unsigned long long flags) { return forward("cuGraphInstantiateWithFlags", executable, graph, flags); }
 cudaError_t cudaGraphInstantiateWithFlags(cudaGraphExec_t* executable, cudaGraph_t graph, unsigned long long flags) { return cudaGraphInstantiate(executable, graph, flags); }
 cudaError_t cudaGraphUpload(cudaGraphExec_t executable, cudaStream_t stream) { return forward("cuGraphUpload", executable, stream); }

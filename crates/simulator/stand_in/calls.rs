@@ -101,6 +101,8 @@ driver_calls! {
     cuStreamBeginCapture_v2 => Context begin_capture(stream: usize, mode: u32);
     cuStreamEndCapture => Context end_capture(stream: usize, graph: Out<usize>);
     cuStreamIsCapturing => Context capture_status(stream: usize, status: Out<u32>);
+    cuGraphCreate => Context create_graph(graph: Out<usize>, flags: u32);
+    cuGraphGetNodes => Context count_nodes(graph: usize, nodes: u64, count: Out<usize>);
     cuGraphInstantiateWithFlags => Context instantiate_graph(executable: Out<usize>, graph: usize, flags: u64);
     cuGraphLaunch => Context launch_graph(executable: usize, stream: usize) as Launch;
     cuGraphUpload => Context upload_graph(executable: usize, stream: usize);

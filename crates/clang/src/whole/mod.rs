@@ -191,6 +191,15 @@ impl Unit<'_> {
             ir = self.runtime.clang.run(&jobs::optimiser(shield::shield(&ir)?))?.ir;
         }
         let mut module = llvm::read(&ir)?;
+        let is_elsewhere =
+            |one: &&llvm::Function| one.blocks.is_empty() && one.name.starts_with("_Z");
+        if let Some(function) = module.functions.iter().find(is_elsewhere) {
+            let name = first_kernel_ptx::names::demangle(function.name);
+            let feature = format!(
+                "the `__device__` function `{name}`, which another file would have to define. Define it in a header"
+            );
+            return Err(Error::not_available(feature).into());
+        }
         if !optimise {
             checks::simplify(&mut module)?;
         }

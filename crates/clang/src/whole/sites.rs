@@ -165,7 +165,8 @@ pub fn mark(ir: &str) -> Result<Marked, Error> {
                     _ => '-',
                 };
                 let next = sites.len();
-                let is_destructor = ["D0Ev", "D1Ev", "D2Ev"].iter().any(|it| function.ends_with(it));
+                let is_destructor =
+                    ["D0Ev", "D1Ev", "D2Ev"].iter().any(|it| function.ends_with(it));
                 let letters = format!("{letter}{}", if is_destructor { "d" } else { "" });
                 let site = format!("{letters} {} {}", place.line, lines.files[place.file]);
                 let number = sites.entry(site).or_insert(next);

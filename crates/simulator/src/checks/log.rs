@@ -258,6 +258,13 @@ impl Log {
         self.has_aborted = true;
     }
 
+    pub fn has_a_bad_address(&self) -> bool {
+        use Problem::{BeforeStart, Freed, PastEnd, WildPointer};
+        self.entries
+            .iter()
+            .any(|it| matches!(it.problem, BeforeStart | PastEnd | Freed | WildPointer))
+    }
+
     pub fn has_aborted(&self) -> bool {
         self.has_aborted
     }

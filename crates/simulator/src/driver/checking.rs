@@ -78,7 +78,7 @@ impl Device {
         }
         let lengths = bases.iter().filter_map(|&base| Some(self.memory.get(base)?.len));
         if lengths.sum::<usize>() > MOST_COPIED_BYTES {
-            self.say_it_stopped("before the first block", job);
+            self.say_it_stopped("at once", job);
             return None;
         }
         let copy = |base| {
@@ -95,7 +95,9 @@ impl Device {
         let Some(kernel) = checking::namesake(&instance.program.kernels, job.kernel) else {
             return;
         };
-        let optimised = Outcome::of(finished);
+        let mut optimised = Outcome::of(finished);
+        // A program's launches are often large, and its time is estimated without this.
+        optimised.instructions = optimised.instructions.min(2 * ALLOWANCE);
         let share = (ALLOWANCE - self.repeats.spent) / 2;
         let launch =
             checking::launch(Launch { shows_progress: false, ..job.launch }, &optimised, share);
@@ -116,8 +118,13 @@ impl Device {
 
     fn say_it_stopped(&mut self, stop: &str, job: &Job) {
         let name = names::short_name(&job.kernel.name);
-        let note = format!("note: the checking build stopped early: {stop} of kernel `{name}`");
-        self.tell_once("the checking build stopped".into(), note);
+        let note = format!(
+            "note: kernel `{name}` is large, so the extra checks for uninitialised variables and \
+             overflow stopped {stop}. The other checks cover all of it"
+        );
+        if self.repeats.by_kernel[&job.kernel.name] == 1 {
+            self.tell_once("the checking build stopped".into(), note);
+        }
     }
 }
 

@@ -26,7 +26,7 @@ pub struct Event {
 enum Record {
     Never,
     Queued(Clock, Arc<Work>),
-    /// The capture and the stream in which it was recorded.
+    /// The capture in which it was recorded, and its step there.
     Captured(usize, usize),
 }
 
@@ -47,7 +47,7 @@ impl Device {
         self.event(event)?;
         let (id, stream) = self.streams.find(handle)?;
         let record = match stream.capture {
-            Some(capture) => Record::Captured(capture, id),
+            Some(capture) => Record::Captured(capture, self.capture_event(capture, id)?),
             None => {
                 let mark = Arc::new(Work::Mark(OnceLock::new()));
                 self.enqueue(handle, mark.clone())?;
@@ -77,7 +77,7 @@ impl Device {
                     format!("a capture cannot wait for work from before it began\nhelp: {help}");
                 Err(refuse(Code::STREAM_CAPTURE_ISOLATION, reason))
             }
-            (Record::Captured(capture, source), _) => self.join_capture(capture, source, handle),
+            (Record::Captured(capture, step), _) => self.join_capture(capture, step, handle),
         }
     }
 

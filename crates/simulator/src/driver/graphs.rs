@@ -1,6 +1,6 @@
-//! Graphs by stream capture. A graph replays its items in the order they were issued.
+//! Graphs by stream capture. A graph replays each captured stream on a stream of its own.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use super::pointers::Out;
@@ -10,14 +10,23 @@ use super::{Code, Device, Status, refuse, term};
 
 #[derive(Default)]
 pub struct Graph {
-    work: Vec<Arc<Work>>,
+    /// The stream that began the capture.
+    origin: usize,
+    /// Each with the stream that it was captured from.
+    steps: Vec<(usize, Step)>,
     /// Buffers freed during the capture. Every replay needs them, so they go with the graph.
     owned: Vec<u64>,
 }
 
+enum Step {
+    Work(Arc<Work>),
+    Record,
+    /// For the `Record` at this index.
+    Wait(usize),
+}
+
 pub struct Capture {
     graph: Graph,
-    origin: usize,
     /// Streams that were forked into the capture and that no other stream has waited for since.
     unjoined: BTreeSet<usize>,
     is_broken: bool,
@@ -34,8 +43,7 @@ impl Device {
                 self.captures.insert(
                     capture,
                     Capture {
-                        graph: Graph::default(),
-                        origin,
+                        graph: Graph { origin, ..Graph::default() },
                         unjoined: BTreeSet::new(),
                         is_broken: false,
                     },
@@ -48,7 +56,7 @@ impl Device {
     pub fn end_capture(&mut self, handle: usize, graph: Out<usize>) -> Status {
         let (id, stream) = self.streams.find(handle)?;
         let number = stream.capture.ok_or(Code::ILLEGAL_STATE)?;
-        if self.capture(number)?.origin != id {
+        if self.capture(number)?.graph.origin != id {
             self.capture(number)?.is_broken = true;
             return Err(Code::STREAM_CAPTURE_UNMATCHED);
         }
@@ -86,7 +94,54 @@ impl Device {
     }
 
     pub fn launch_graph(&mut self, executable: usize, stream: usize) -> Status {
-        self.graph(executable)?.work.iter().try_for_each(|work| self.enqueue(stream, work.clone()))
+        let graph = self.graph(executable)?;
+        let (id, launcher) = self.streams.find(stream)?;
+        let is_capturing = launcher.capture.is_some();
+        let mut branches = BTreeMap::from([(graph.origin, stream)]);
+        let mut moments = BTreeMap::new();
+        for (index, (captured, step)) in graph.steps.iter().enumerate() {
+            let branch = *branches.entry(*captured).or_insert_with(|| {
+                let new = if is_capturing { stream } else { self.new_handle() };
+                self.streams.create(new, false);
+                new
+            });
+            match step {
+                Step::Work(work) => self.enqueue(branch, work.clone())?,
+                Step::Record => {
+                    let id = if branch == stream { id } else { branch };
+                    moments.insert(index, self.streams.upcoming(id));
+                }
+                Step::Wait(record) => self.streams.find(branch)?.1.clock.join(&moments[record]),
+            }
+        }
+        for branch in branches.into_values().filter(|&branch| branch != stream) {
+            let end = self.streams.upcoming(branch);
+            self.streams.find(stream)?.1.clock.join(&end);
+            self.streams.destroy(branch)?;
+        }
+        Ok(())
+    }
+
+    /// Nodes cannot be added to it, but programs make one before a capture.
+    pub fn create_graph(&mut self, graph: Out<usize>, _flags: u32) -> Status {
+        let handle = self.new_handle();
+        self.graphs.insert(handle, Arc::default());
+        graph.set(handle)
+    }
+
+    pub fn count_nodes(&mut self, graph: usize, nodes: u64, count: Out<usize>) -> Status {
+        if nodes != 0 {
+            return Err(super::not_simulated("the list of a graph's nodes"));
+        }
+        let graph = self.graph(graph)?;
+        count.set(graph.steps.iter().filter(|(_, step)| matches!(step, Step::Work(_))).count())
+    }
+
+    /// Returns the step's index.
+    pub(super) fn capture_event(&mut self, number: usize, stream: usize) -> Status<usize> {
+        let steps = &mut self.capture(number)?.graph.steps;
+        steps.push((stream, Step::Record));
+        Ok(steps.len() - 1)
     }
 
     pub fn upload_graph(&mut self, executable: usize, stream: usize) -> Status {
@@ -111,13 +166,13 @@ impl Device {
         capture.unjoined.insert(stream);
         match *work {
             Work::Free(address) => capture.graph.owned.push(address),
-            _ => capture.graph.work.push(work),
+            _ => capture.graph.steps.push((stream, Step::Work(work))),
         }
         Ok(())
     }
 
-    /// The stream `handle` waits for an event that `source` recorded during a capture.
-    pub(super) fn join_capture(&mut self, number: usize, source: usize, handle: usize) -> Status {
+    /// The stream `handle` waits for the event that is this step of a capture.
+    pub(super) fn join_capture(&mut self, number: usize, record: usize, handle: usize) -> Status {
         let capture = self.captures.get_mut(&number).ok_or(Code::INVALID_VALUE)?;
         let (id, stream) = self.streams.find(handle)?;
         if id == DEFAULT_STREAM {
@@ -129,6 +184,8 @@ impl Device {
             self.break_captures(Some(own));
             return Err(Code::STREAM_CAPTURE_MERGE);
         }
+        let source = capture.graph.steps[record].0;
+        capture.graph.steps.push((id, Step::Wait(record)));
         if source != id {
             capture.unjoined.remove(&source);
         }

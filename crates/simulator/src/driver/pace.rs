@@ -69,7 +69,7 @@ impl Timer<'_, '_> {
         if !self.pace.has_warned && (elapsed > TRIAL && whole > SLOW || earlier > SLOW / 2) {
             let title = match earlier > SLOW / 2 {
                 true => format!(
-                    "kernel `{}` has run {}, for {}",
+                    "kernel `{}` has run {}, and taken {} in all",
                     name(),
                     counted(launches - 1, "time"),
                     in_words(earlier)

@@ -11,7 +11,7 @@ use super::{Code, Device, Status, how_to_raise_budget, process, runtime};
 use crate::checks::Observer;
 use crate::job::Job;
 use crate::run::run;
-use crate::{Finding, Launch, names};
+use crate::{Finding, FindingKind, Launch, names};
 
 impl Device {
     pub(super) fn perform(&mut self, item: &Item) -> Status {
@@ -64,7 +64,8 @@ impl Device {
     /// Prints the kernel's output and warnings, and returns its errors.
     fn run_job(&mut self, job: &Job, item: &Item, footprint: &mut Footprint) -> Vec<Finding> {
         self.runtime.note_elements(job);
-        let before = self.prepare_to_repeat(job);
+        self.runtime.stop_if_out_of_memory();
+        let (versions, before) = (self.versions(), self.prepare_to_repeat(job));
         let observer = self.keeps_history().then_some(footprint as &mut dyn Observer);
         let mut finished = if process::is_remote() {
             let mut timer = self.pace.timer(job, &item.issuer);
@@ -90,6 +91,7 @@ impl Device {
         for finding in &mut finished.findings {
             self.add_host_cause(finding, job);
         }
+        self.put_off(&mut finished.findings, job, &item.issuer, versions);
         finished.findings
     }
 
@@ -97,6 +99,12 @@ impl Device {
         // A GPU would have stopped at the first fault that it can see.
         let mut codes = findings.iter().map(|finding| Code::from(finding.kind));
         let code = codes.clone().find(|&code| code != Code::LAUNCH_FAILED).or(codes.next());
+        // A C++ program goes on after a mistake that a GPU would not notice.
+        let is_silent = |finding: &Finding| {
+            Code::from(finding.kind) == Code::LAUNCH_FAILED
+                && !matches!(finding.kind, FindingKind::Trap | FindingKind::BarrierMismatch)
+        };
+        let code = code.filter(|_| !(runtime::is_on() && findings.iter().all(is_silent)));
         for mut finding in findings {
             finding.offer_larger_budget(&how_to_raise_budget(self.budget));
             let is_launch = matches!(*item.work, Work::Launch { .. });

@@ -28,6 +28,7 @@ use progress::Progress;
 use spaces::Spaces;
 use warp::{State, Warp};
 
+use crate::Caller;
 use crate::checks::{Checks, Event, Halt, Position};
 use crate::flow::Detour;
 use crate::job::Job;
@@ -42,6 +43,9 @@ const MARK_COST: u64 = 12;
 
 /// A loop that polls memory yields on every pass; any other loop, after this many.
 const PASSES_PER_TURN: u32 = 1 << 14;
+
+/// A whole program's launch that has used a bad address is stopped after this many instructions.
+const PATIENCE_AFTER_A_FAULT: u64 = 100_000_000;
 
 /// What a launch leaves, beside its memory and its log.
 pub struct Ran {
@@ -133,7 +137,9 @@ impl<'a, 'c> Machine<'a, 'c> {
                 self.checks.log.halt = Some(*halt);
                 break;
             }
-            if self.checks.log.has_aborted() {
+            let is_long =
+                self.job.launch.caller == Caller::Cpp && self.spent > PATIENCE_AFTER_A_FAULT;
+            if self.checks.log.has_aborted() || is_long && self.checks.log.has_a_bad_address() {
                 break;
             }
         }

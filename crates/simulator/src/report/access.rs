@@ -4,8 +4,8 @@ use super::{Access, Finding, FindingKind, Reporter, Site};
 use crate::checks::{AccessKind, Cause, Entry, Problem, Region, Touch};
 use crate::help::Help;
 use crate::memory::address::{self, Window};
-use crate::{Caller, names};
 use crate::target::Target;
+use crate::{Caller, names};
 
 impl Reporter<'_> {
     pub(super) fn misaligned(&self, touch: &Touch) -> Finding {

@@ -104,6 +104,13 @@ impl Reporter<'_> {
         let both =
             |test: fn(&MemoryOp) -> bool| self.is_op(later, test) && self.is_op(earlier, test);
         let adds = either(|op| op.action.update() == Some(Update::Accumulating));
+        // A counter's load and its store may be on lines of their own.
+        let is_a_counter = |touch: Touch| {
+            matches!(touch.region, Region::Global(_))
+                && self.address_lineage(touch.site).is_uniform()
+        };
+        let is_one_update = self.are_on_one_line(later.site, earlier.site)
+            || later.kind != earlier.kind && is_a_counter(later) && is_a_counter(earlier);
         if !pair.is_same_block && either(|op| op.is_block_scoped) {
             Help::WiderScope
         } else if both(|op| op.strength != Strength::Plain)
@@ -118,7 +125,7 @@ impl Reporter<'_> {
             Help::BarrierBeforeReuse
         } else if self.locks_without_a_fence(later) {
             Help::FenceTheLock
-        } else if writes_twice && !is_flag && self.are_on_one_line(later.site, earlier.site) {
+        } else if writes_twice && !is_flag && is_one_update {
             self.help_for_one_target(cause, pair)
         } else {
             self.help_to_order(pair)

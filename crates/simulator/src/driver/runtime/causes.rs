@@ -16,7 +16,8 @@ const MOST_LIVES: usize = 1 << 16;
 pub const COUNT_BYTES: &str =
     "CUDA's sizes count bytes, not elements: multiply by `sizeof` the element";
 const COPIED_OWNER: &str = "a destructor runs for each copy of an object, such as one that is passed by value to a function or a kernel. Pass the plain pointer, or a reference";
-const SIZEOF_A_POINTER: &str = "`sizeof` a pointer is 8. Multiply the number of elements by `sizeof` one element";
+const SIZEOF_A_POINTER: &str =
+    "`sizeof` a pointer is 8. Multiply the number of elements by `sizeof` one element";
 
 /// By the buffers' addresses.
 pub type Lives = BTreeMap<u64, Life>;
@@ -25,6 +26,8 @@ pub type Lives = BTreeMap<u64, Life>;
 pub struct Life {
     allocated: Origin,
     freed: Origin,
+    /// The read of uninitialised memory that its contents come from.
+    pub cause: Option<Finding>,
     /// As the last kernel that took it declares them.
     pub element_bytes: Option<usize>,
     /// The last copy or fill and its bytes, if it began at the start.
@@ -140,7 +143,7 @@ impl Device {
     }
 }
 
-fn address_in(argument: &[u8]) -> u64 {
+pub fn address_in(argument: &[u8]) -> u64 {
     argument.try_into().map_or(0, u64::from_le_bytes)
 }
 

@@ -4,11 +4,11 @@ use first_kernel_words::counted;
 
 use super::causes::is_a_count;
 use super::errors::{hold, mistake};
+use crate::FindingKind;
 use crate::driver::pointers::{Host, Out};
 use crate::driver::process::{self, origin};
 use crate::driver::{Code, Device, Status, refuse};
 use crate::memory::{Kind, address};
-use crate::FindingKind;
 
 const INVALID_DIRECTION: Code = Code(21);
 /// The values of `cudaMemcpyKind`. Bit 0 is set for a destination on the device, and bit 1 for a source.
@@ -64,7 +64,6 @@ impl Device {
                 self.check_room(host, room, len, role);
             }
         }
-        self.note_fill(to.address(), len);
         self.runtime.watches.forget(to.address()..to.address() + len as u64);
         match sides {
             [Side::Host, Side::Host] => {
@@ -101,16 +100,8 @@ impl Device {
             return Err(refuse(Code::INVALID_VALUE, reason));
         }
         self.check_length(to, len, "destination")?;
-        self.note_fill(to.address(), len);
         self.fill_async(to.address(), value as u8, len, stream)?;
         if waits != 0 && side == Side::Either { self.synchronize_stream(stream) } else { Ok(()) }
-    }
-
-    fn note_fill(&mut self, to: u64, len: usize) {
-        let base = self.memory.nearest(to);
-        if let Some(life) = base.and_then(|base| self.runtime.buffers.get_mut(&base)) {
-            life.filled = (base == Some(to)).then(|| (origin(), len));
-        }
     }
 
     fn side_of(&self, pointer: Host, role: &str) -> Status<Side> {
@@ -212,7 +203,9 @@ fn too_long(len: usize, room: usize, role: &str) -> crate::Finding {
         counted(room, "byte")
     );
     let help = match is_a_count(room, len) {
-        true => format!("{CHECK_THE_SIZE}. Each counts bytes: the number of elements, multiplied by `sizeof` the element"),
+        true => format!(
+            "{CHECK_THE_SIZE}. Each counts bytes: the number of elements, multiplied by `sizeof` the element"
+        ),
         false => CHECK_THE_SIZE.into(),
     };
     mistake(title, help)

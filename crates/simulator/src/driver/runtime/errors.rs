@@ -4,7 +4,7 @@ use std::sync::{Mutex, PoisonError};
 
 use first_kernel_words::commas;
 
-use super::Runtime;
+use super::{Runtime, is_on};
 use crate::driver::pointers::Text;
 use crate::driver::process::{self, Origin, origin};
 use crate::driver::verdict::{Verdict, keep_note};
@@ -24,7 +24,11 @@ static REFUSAL: Mutex<Option<Finding>> = Mutex::new(None);
 #[derive(Default)]
 pub struct Errors {
     unread: Vec<Finding>,
+    /// The kind and the place of each finding so far.
+    told: Vec<(FindingKind, String)>,
     notes: usize,
+    /// The program has read that the simulator has no room.
+    has_met_a_limit: bool,
     calls_after_a_fault: u32,
     /// A launch or a copy has not happened, and that explains whatever is uninitialised.
     pub has_failed: bool,
@@ -92,9 +96,31 @@ impl Runtime {
     /// Prints a finding, unless a call that failed earlier may be its cause.
     pub fn tell(&mut self, finding: &Finding) {
         self.tell_unread_error();
+        if self.errors.has_met_a_limit && !finding.is_warning {
+            // A GPU would have given the buffer, so the program may be right.
+            Verdict::CannotTell.record();
+            process::stop(2);
+        }
+        if is_on() {
+            // A loop would repeat it.
+            let place = finding.sites.first().map(|site| format!("{}:{:?}", site.file, site.line));
+            let key = (finding.kind, String::from_iter(place));
+            if self.errors.told.contains(&key) {
+                return;
+            }
+            self.errors.told.push(key);
+        }
         let is_uninitialised = finding.kind == FindingKind::UnwrittenRead;
         if !(self.errors.is_cause_told || self.errors.has_failed && is_uninitialised) {
             tell_finding(finding);
+        }
+    }
+
+    /// A large launch on buffers that were refused would only take long to fail.
+    pub fn stop_if_out_of_memory(&mut self) {
+        if self.errors.unread.iter().any(|finding| finding.kind == FindingKind::NotSimulated) {
+            self.tell_unread_error();
+            process::stop(2);
         }
     }
 
@@ -125,6 +151,7 @@ impl Runtime {
     fn note_read(&mut self, finding: &Finding) {
         if Verdict::of(finding) == Verdict::CannotTell {
             Verdict::Limit.record();
+            self.errors.has_met_a_limit = true;
         }
         self.errors.notes += 1;
         if self.errors.notes <= MOST_NOTES {

@@ -9,6 +9,7 @@ mod errors;
 mod lines;
 mod modules;
 mod waits;
+mod warm_up;
 mod watch;
 
 use std::collections::HashMap;

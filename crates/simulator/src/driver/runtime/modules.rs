@@ -38,7 +38,14 @@ impl Device {
         len: usize,
     ) -> Status {
         let (module, name) = (module.read()?, name.read()?);
-        self.runtime.variables.push(Variable { module, name, address, len, is_managed: false, is_watched: false });
+        self.runtime.variables.push(Variable {
+            module,
+            name,
+            address,
+            len,
+            is_managed: false,
+            is_watched: false,
+        });
         Ok(())
     }
 

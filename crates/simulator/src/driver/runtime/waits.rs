@@ -31,6 +31,10 @@ impl Runtime {
         }
     }
 
+    pub fn has_output(&self) -> bool {
+        !self.waits.output.is_empty()
+    }
+
     pub fn print_output(&mut self) {
         process::print(&std::mem::take(&mut self.waits.output));
     }

@@ -136,9 +136,19 @@ impl Device {
             To::Known(address) => address,
             To::Ordinary(host) => host.address(),
         };
+        let base = self.memory.nearest(to);
+        if let Some(life) = base.and_then(|base| self.runtime.buffers.get_mut(&base)) {
+            life.filled = (base == Some(to)).then(|| (item.issuer.clone(), transfer.len));
+        }
+        let from = if let From::Known(address) = transfer.from { address } else { 0 };
+        let cause = self.cause_in(from).and_then(|cause| cause.clone());
+        if let Some(copied) = self.cause_in(to).filter(|_| cause.is_some()) {
+            copied.clone_from(&cause);
+        }
         let mut ranges = Vec::new();
-        if let (From::Known(from), false) = (&transfer.from, address::is_device(to))
-            && let Some((buffer, offset)) = self.memory.span(*from, transfer.len)
+        if !address::is_device(to)
+            && cause.is_none()
+            && let Some((buffer, offset)) = self.memory.span(from, transfer.len)
         {
             for gap in Vec::from_iter(buffer.written.missing(offset..offset + transfer.len)) {
                 buffer.bytes.part(gap.clone()).fill(POISON);
@@ -148,6 +158,10 @@ impl Device {
         let mut finding = transfer.run(&mut self.memory, footprint).err()?;
         if finding.kind != FindingKind::UnwrittenRead {
             return Some(finding);
+        }
+        if let Some(cause) = cause {
+            self.runtime.tell(&cause);
+            return None;
         }
         if ranges.len() > MOST_RANGES_OF_A_HOLE {
             ranges.drain(MOST_RANGES_OF_A_HOLE - 1..ranges.len() - 1);
@@ -185,7 +199,8 @@ impl Device {
             && buffer.margin > 0
         {
             let call = if buffer.kind == Kind::Pinned { "cudaFreeHost" } else { "cudaFree" };
-            let mut finding = mistake("CUDA's memory is given to `free` or `delete`", format!("use `{call}`"));
+            let mut finding =
+                mistake("CUDA's memory is given to `free` or `delete`", format!("use `{call}`"));
             self.runtime.add_allocation(&mut finding, base, buffer.len);
             self.runtime.stop(&at_the_access(finding, "frees"));
         }
