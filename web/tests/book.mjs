@@ -145,7 +145,7 @@ async function watch(page, base) {
   return complaints;
 }
 
-async function serve(request, response) {
+export async function serve(request, response) {
   try {
     // Parsing the URL resolves any "..", so the path stays inside the book.
     const file = path.join(BOOK_DIR, new URL(request.url, "http://127.0.0.1").pathname);

@@ -4,6 +4,7 @@ pub mod bench;
 pub mod book;
 pub mod book_check;
 pub mod command;
+pub mod emulated;
 pub mod excerpts;
 pub mod files;
 pub mod first_result;

@@ -35,18 +35,10 @@ pub fn prepare(stages: &[Stage]) -> Result<()> {
     missing.extend(stages.contains(&Stage::Lint).then_some(Need::ShellCheck));
     missing.extend(stages.contains(&Stage::Browser).then_some(Need::Chromium));
     missing.retain(|need| !need.is_met());
-    let family = Family::of(&std::fs::read_to_string("/etc/os-release").unwrap_or_default());
+    let family = Family::of_this_system();
     let packages = packages_for(&missing, family)?;
 
-    if !packages.is_empty() {
-        let is_root = command::stdout(command::new("id").arg("-u")).is_some_and(|id| id == "0");
-        let how = if is_root { "" } else { ", through sudo, which may ask for your password" };
-        eprintln!("The tests need {}. Installing them with apt-get{how}.", packages.join(", "));
-        command::run(apt_get(is_root).arg("update"))?;
-        command::run(
-            apt_get(is_root).args(["install", "--yes", "--no-install-recommends"]).args(packages),
-        )?;
-    }
+    install_packages(&packages)?;
     if missing.contains(&Need::Node) {
         node::install_node()?;
     }
@@ -56,6 +48,31 @@ pub fn prepare(stages: &[Stage]) -> Result<()> {
              libraries for that through sudo, which may ask for your password."
         );
         command::run(&mut node::script("install-chromium")?)?;
+    }
+    Ok(())
+}
+
+/// For a stage that only Debian and Ubuntu can run. Each program is given with its packages.
+pub fn install(programs: &[(&str, &str)]) -> Result<()> {
+    let missing = programs.iter().filter(|(program, _)| command::on_path(program).is_none());
+    let packages = Vec::from_iter(missing.flat_map(|(_, packages)| packages.split(' ')));
+    ensure!(
+        packages.is_empty() || Family::of_this_system() != Family::Other,
+        "this stage needs Debian's packages {}",
+        packages.join(", ")
+    );
+    install_packages(&packages)
+}
+
+fn install_packages(packages: &[&str]) -> Result<()> {
+    if !packages.is_empty() {
+        let is_root = command::stdout(command::new("id").arg("-u")).is_some_and(|id| id == "0");
+        let how = if is_root { "" } else { ", through sudo, which may ask for your password" };
+        eprintln!("The tests need {}. Installing them with apt-get{how}.", packages.join(", "));
+        command::run(apt_get(is_root).arg("update"))?;
+        command::run(
+            apt_get(is_root).args(["install", "--yes", "--no-install-recommends"]).args(packages),
+        )?;
     }
     Ok(())
 }
@@ -91,6 +108,10 @@ fn apt_get(is_root: bool) -> Command {
 }
 
 impl Family {
+    fn of_this_system() -> Self {
+        Self::of(&std::fs::read_to_string("/etc/os-release").unwrap_or_default())
+    }
+
     /// `release` is the text of /etc/os-release.
     fn of(release: &str) -> Self {
         let ids =

@@ -6,12 +6,13 @@ use std::time::Instant;
 use anyhow::{Result, ensure};
 use cargo_metadata::MetadataCommand;
 use clap::ValueEnum;
+use first_kernel_clang::{Clang, Runtime};
 use first_kernel_nvrtc::NONE_FOR_MACOS;
 use first_kernel_tools as tools;
 
 use crate::command::{self, cargo};
 use crate::setup::{self, HAS_NVRTC};
-use crate::{files, generate, jupyter, live, node, system};
+use crate::{emulated, files, generate, jupyter, live, node, system};
 
 #[derive(Clone, Copy, Debug, PartialEq, ValueEnum)]
 pub enum Stage {
@@ -25,10 +26,19 @@ pub enum Stage {
     Browser,
     /// Run the notebooks through evcxr
     Notebooks,
+    /// The command and the examples for Windows, under Wine. Only on request, like the next two
+    Windows,
+    /// The same for Linux on Arm, under QEMU
+    Arm,
+    /// The live book in WebKit, Safari's engine
+    Webkit,
 }
 
+const USUAL: [Stage; 5] =
+    [Stage::Lint, Stage::Rust, Stage::Generated, Stage::Browser, Stage::Notebooks];
+
 pub fn run(only: &[Stage]) -> Result<()> {
-    let stages = if only.is_empty() { Stage::value_variants() } else { only };
+    let stages = if only.is_empty() { &USUAL } else { only };
     system::prepare(stages)?;
     // If this fails, the notebooks' stage builds again and shows why.
     let wants_head_start = only.is_empty() && cfg!(target_os = "linux");
@@ -87,13 +97,21 @@ impl Stage {
                 generate::run(&generate::Generator { check: true, only: Vec::new() })
             }
             Self::Browser => {
-                command::run(setup::mdbook()?.arg("build"))?;
-                live::build()?;
-                live::add_to_book()?;
+                build_live_book()?;
                 // Some tests hold the page to the command.
                 command::run(
                     node::script("test")?.env("FIRST_KERNEL", command::build(None, false)?),
                 )
+            }
+            Self::Windows => emulated::windows::test(),
+            Self::Arm => emulated::arm::test(),
+            Self::Webkit => {
+                system::install(&[
+                    ("WebKitWebDriver", "webkit2gtk-driver"),
+                    ("xvfb-run", "xvfb xauth"),
+                ])?;
+                build_live_book()?;
+                command::run(&mut node::script("test-webkit")?)
             }
             Self::Notebooks => {
                 setup::cpp_compilers()?;
@@ -105,6 +123,12 @@ impl Stage {
     }
 }
 
+fn build_live_book() -> Result<()> {
+    command::run(setup::mdbook()?.arg("build"))?;
+    live::build()?;
+    live::add_to_book()
+}
+
 fn lint_rust() -> Result<()> {
     // cargo does not know of these: other programs compile them.
     let loose = [
@@ -113,7 +137,7 @@ fn lint_rust() -> Result<()> {
         ["starter", "kernels", "tests/rust/kernels", "tests/rust/own_crate"]
             .map(|folder| files::under(folder, ".rs"))
             .concat(),
-        vec!["crates/rustc/src/proof_kernel.rs".into()],
+        vec!["crates/rustc/src/proof_kernel.rs".into(), "xtask/wine/zig.rs".into()],
         vec!["crates/simulator/stand_in/lib.rs".into(), "tests/machine/fake_library.rs".into()],
     ];
     // Every package but the exercises, which are the reader's.
@@ -158,6 +182,7 @@ fn lint_rust() -> Result<()> {
 }
 
 fn lint_others() -> Result<()> {
+    Runtime::set_up(Clang::find_or_install()?)?.lint()?;
     command::run(&mut node::script("lint")?)?;
     command::run(&mut node::script("typecheck")?)?;
 

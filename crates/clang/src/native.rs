@@ -125,7 +125,10 @@ fn program_in(folder: &Path) -> PathBuf {
 
 /// Returns an overlay, through which clang sees the job's files and no others, as in the page.
 fn write_files(job: &Job, folder: &Path) -> io::Result<PathBuf> {
-    let mut roots = Vec::new();
+    // clang crashes if it cannot see its current folder. Only Unix resolves the links in that.
+    let current = if cfg!(unix) { folder.canonicalize()? } else { folder.into() };
+    let name = current.to_string_lossy();
+    let mut roots = vec![json!({ "type": "directory", "name": name, "contents": [] })];
     for (number, (path, text)) in job.files.iter().enumerate() {
         let file = folder.join(number.to_string());
         fs::write(&file, text)?;

@@ -49,6 +49,9 @@ mod lineage;
 mod machine;
 mod memory;
 mod meter;
+#[cfg(all(feature = "driver", windows, target_env = "gnu"))]
+#[allow(unsafe_code)]
+mod mingw;
 mod module;
 mod program;
 mod report;

@@ -23,11 +23,14 @@ pub const EVCXR: Tool = Tool { name: "evcxr_jupyter", version: "0.22.0" };
 pub const JUPYTERLAB: Tool = Tool { name: "jupyterlab", version: "4.4.10" };
 /// For a system whose own is missing or too old.
 pub const NODE: Tool = Tool { name: "node", version: "20.20.2" };
-/// The oldest CUDA 12, so that every CUDA 12 driver accepts its PTX. Arm has none that old.
-pub const NVRTC: Tool = Tool {
-    name: "nvidia-cuda-nvrtc-cu12",
-    version: if cfg!(target_arch = "aarch64") { "12.3.107" } else { "12.0.140" },
+/// The oldest CUDA 12, so that every CUDA 12 driver accepts its PTX.
+pub const NVRTC: Tool = if cfg!(target_arch = "aarch64") {
+    NVRTC_ON_ARM
+} else {
+    Tool { version: "12.0.140", ..NVRTC_ON_ARM }
 };
+/// Arm has none older.
+pub const NVRTC_ON_ARM: Tool = Tool { name: "nvidia-cuda-nvrtc-cu12", version: "12.3.107" };
 /// Half precision and cooperative groups. These headers are newer than [`NVRTC`], whose own
 /// release's CUB needs a C++ library, and whose `bfloat16` has no arithmetic below capability 8.0.
 pub const RUNTIME_HEADERS: Tool = Tool { name: "nvidia-cuda-runtime-cu12", version: "12.9.79" };
@@ -62,9 +65,15 @@ impl Tool {
     }
 
     pub fn unpack_wheel(&self, folder: &Path) -> Result<()> {
+        self.unpack_wheel_for(&[], folder)
+    }
+
+    /// `platforms` are pip's names for another system.
+    pub fn unpack_wheel_for(&self, platforms: &[&str], folder: &Path) -> Result<()> {
         let mut pip = python::python()?;
         pip.args(["-m", "pip", "install", "--no-deps", "--only-binary=:all:"]);
         pip.args(["--disable-pip-version-check", "--no-cache-dir", "--retries=2"]);
+        pip.args(platforms.iter().map(|platform| format!("--platform={platform}")));
         pip.arg("--target").arg(folder);
         pip.arg(format!("{}=={}", self.name, self.version));
         pip.env("PIP_ROOT_USER_ACTION", "ignore");

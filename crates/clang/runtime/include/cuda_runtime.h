@@ -1,9 +1,9 @@
-// The part of CUDA's runtime API that the simulator has.
+// The part of CUDA's runtime API that the simulator has. It also keeps the names that CUDA 13 dropped.
 #pragma once
 #define __CUDA_RUNTIME_H__
 #define __CUDA_RUNTIME_API_H__
-#define CUDART_VERSION 12000
-#define CUDA_VERSION 12000
+#define CUDART_VERSION 13000
+#define CUDA_VERSION 13000
 #include <driver_types.h>
 #include <vector_types.h>
 

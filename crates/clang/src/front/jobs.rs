@@ -18,7 +18,7 @@ const DEVICE: &str = "-x cuda -fcuda-is-device -target-cpu sm_75 -target-feature
 
 /// For kernels with no host code. The host's triple gives `long` and `size_t` their sizes.
 const ALONE: &str = "-aux-triple x86_64-unknown-linux-gnu -fno-rtti -isystem /include \
-    -include /include/first_kernel/prelude.h";
+    -include first_kernel/prelude.h";
 
 /// Each keeps a mistake from turning into code that does something else.
 const FAITHFUL: &str = "-relaxed-aliasing -no-enable-noundef-analysis -fno-finite-loops \

@@ -91,6 +91,15 @@ impl Runtime {
         run(&mut self.linker(&[trial.path().join("main.cpp")], &trial.path().join("main")))
     }
 
+    /// Fails if clang warns of anything in the runtime's own source.
+    pub fn lint(&self) -> Result<()> {
+        let mut clang = self.host_compiler();
+        clang.args(self.library_flags()).args(SOURCES.iter().map(|(name, _)| name));
+        run(clang
+            .args(["-fsyntax-only", "-std=c++17", "-Wall", "-Wextra", "-Werror"])
+            .current_dir(&self.folder))
+    }
+
     pub(super) fn host_compiler(&self) -> Command {
         let mut clang = Command::new(&self.clang.file);
         clang.args(["clang", "--no-default-config", "-nostdinc", "-target", &self.triple]);

@@ -4,11 +4,11 @@ use first_kernel_words::counted;
 
 use super::causes::is_a_count;
 use super::errors::{hold, mistake};
-use crate::FindingKind;
 use crate::driver::pointers::{Host, Out};
 use crate::driver::process::{self, origin};
 use crate::driver::{Code, Device, Status, refuse};
 use crate::memory::{Kind, address};
+use crate::{Finding, FindingKind};
 
 const INVALID_DIRECTION: Code = Code(21);
 /// The values of `cudaMemcpyKind`. Bit 0 is set for a destination on the device, and bit 1 for a source.
@@ -127,12 +127,17 @@ impl Device {
         }
     }
 
-    fn check_direction(&self, given: usize, sides: [Side; 2], pointers: [Host; 2]) -> Status {
+    fn check_direction(&mut self, given: usize, sides: [Side; 2], pointers: [Host; 2]) -> Status {
         let wrong_side = |end: usize| if given >> end & 1 == 1 { Side::Host } else { Side::Device };
-        let Some(end) = (0..2).find(|&end| given < 4 && sides[end] == wrong_side(end)) else {
+        let wrong =
+            Vec::from_iter((0..2).filter(|&end| given < 4 && sides[end] == wrong_side(end)));
+        if wrong.is_empty() {
             return Ok(());
-        };
-        if let Some(name) = self.runtime.variable_at(pointers[end].address()) {
+        }
+        let on_host = wrong.into_iter().find(|&end| sides[end] == Side::Host);
+        if let Some(name) =
+            on_host.and_then(|end| self.runtime.variable_at(pointers[end].address()))
+        {
             let title = format!("the host's address of `{name}` is not its address on the device");
             let help = "use `cudaMemcpyToSymbol` or `cudaMemcpyFromSymbol`";
             return Err(hold(Code::INVALID_VALUE, mistake(title, help)));
@@ -158,7 +163,13 @@ impl Device {
             "it says `cudaMemcpy{}`, but its destination is {to} memory and its source is {from} memory",
             DIRECTIONS[given]
         ));
-        Err(hold(Code::INVALID_VALUE, finding))
+        if on_host.is_some() {
+            return Err(hold(Code::INVALID_VALUE, finding));
+        }
+        // A GPU's driver goes by the addresses if it can, although CUDA does not promise that.
+        finding.add_line(&origin(), "this works only by chance");
+        self.runtime.tell(&Finding { is_warning: true, ..finding });
+        Ok(())
     }
 
     fn check_length(&self, pointer: Host, len: usize, role: &str) -> Status {
@@ -196,7 +207,7 @@ impl Device {
 
 const CHECK_THE_SIZE: &str = "check the size against that of the allocation";
 
-fn too_long(len: usize, room: usize, role: &str) -> crate::Finding {
+fn too_long(len: usize, room: usize, role: &str) -> Finding {
     let title = format!(
         "{} do not fit the {role}, which has {}",
         counted(len, "byte"),

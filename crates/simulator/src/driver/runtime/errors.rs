@@ -11,7 +11,6 @@ use crate::driver::verdict::{Verdict, keep_note};
 use crate::driver::{Code, Device, Status, tell};
 use crate::{Error, Finding, FindingKind, Kernel, Launch, card, names};
 
-const INVALID_CONFIGURATION: Code = Code(9);
 /// No card has more memory.
 const LARGEST_CARD: usize = 288 << 30;
 /// After a fault, a loop that waits for a kernel's result would never end.
@@ -69,7 +68,7 @@ pub fn refuse_launch(launch: &Launch, kernel: &Kernel, reason: &str) -> Code {
     let name = names::short_name(&kernel.name);
     let mut finding = mistake(format!("the launch of kernel `{name}` is refused"), help);
     finding.notes.push(reason.into());
-    hold(if is_too_much_shared { Code::INVALID_VALUE } else { INVALID_CONFIGURATION }, finding)
+    hold(Code::INVALID_VALUE, finding)
 }
 
 pub fn refuse_memory(bytes: usize) -> Code {
