@@ -48,7 +48,7 @@ void* prepare(const char* name) {
         driver("cuDevicePrimaryCtxRetain", &context, 0);
         driver("cuCtxSetCurrent", context);
         // The driver learns the line where the program ends.
-        [[maybe_unused]] static int once = atexit([] { prepare("cuInit"); });
+        [[maybe_unused]] static int once = atexit([] { driver("cuInit", 0u); });
     }
     // Kernels' output and reports must follow what the host has printed.
     fflush(stdout);

@@ -87,7 +87,9 @@ extern "C" fn at_exit() {
 impl Server {
     unsafe fn call(&mut self, name: &str, arguments: &[u64]) -> Result<u32> {
         put_bytes(&mut self.to, name.as_bytes())?;
-        let heading = [THREAD.with(|number| *number), SITE.get(), arguments.len() as u64];
+        let thread = THREAD.try_with(|number| *number).unwrap_or_default();
+        let site = SITE.try_with(Cell::get).unwrap_or_default();
+        let heading = [thread, site, arguments.len() as u64];
         for &word in heading.iter().chain(arguments) {
             put_word(&mut self.to, word)?;
         }

@@ -50,12 +50,13 @@ pub fn serve(compiler: impl Compiler + 'static) -> ! {
     std::thread::spawn(exit_with_the_program);
     loop {
         let call = process::next_call();
-        let line = device().runtime.line_at(call.site);
-        process::set_origin(Origin { thread: call.thread, thread_name: None, line });
         if call.name == EXIT {
+            // It keeps the origin of the last call: on Windows, the thread's own data is gone by now.
             device().finish_program();
             process::finish_call(0);
         } else {
+            let line = device().runtime.line_at(call.site);
+            process::set_origin(Origin { thread: call.thread, thread_name: None, line });
             // SAFETY: the stand-in library passes on the arguments of the function of this name.
             process::finish_call(unsafe { entry::call_by_name(&call.name, &call.arguments) });
         }
