@@ -99,7 +99,11 @@ fn main() -> Result<()> {
         Task::Live => live::build().and_then(|()| live::add_to_book()),
         Task::LiveSpeed => live::speed(),
         Task::Lab { options } => xtask::jupyter::lab(&options),
-        Task::Generate { check, only } => generate::run(&generate::Generator { check, only }),
+        Task::Generate { check, only } => {
+            // An output must not show the installing of a tool.
+            setup::cpp_compilers()?;
+            generate::run(&generate::Generator { check, only })
+        }
         Task::Record { check: true, .. } => recordings::check(),
         Task::Record { all, names, .. } => record::run(all, &names),
         Task::Bench => bench::run(),
