@@ -32,6 +32,7 @@
 //! FIRST_KERNEL_DEVICE=gpu cargo test -p tests -- --ignored every_kernel
 //! ```
 
+mod claims;
 mod compilers;
 mod expectations;
 mod experiments;

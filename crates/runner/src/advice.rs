@@ -30,6 +30,13 @@ pub struct Adviser<'a> {
     pub has_template: bool,
 }
 
+/// Adds the comment that is at fault.
+pub fn at_line(refusal: Refusal, line: &Line, file: &first_kernel_compilation::Request) -> Refusal {
+    let (name, number, quoted) = (file.file_name, line.number, quote(file.source, line));
+    let message = format!("{}\n  --> {name}:{number}\n{number:>4} | {quoted}", refusal.message);
+    Refusal { message, line: Some(number), ..refusal }
+}
+
 impl<'a> Adviser<'a> {
     /// Adds right lines to what is wrong.
     pub fn explain<I>(
@@ -44,10 +51,7 @@ impl<'a> Adviser<'a> {
             Trouble::NoLine => Refusal::cannot_tell(format!("{file} has no `// launch:` line")),
             Trouble::Line(line, refusal) => {
                 meant = signature::named(self.signatures, line.kernel());
-                let (number, quoted) = (line.number, quote(source, line));
-                let message =
-                    format!("{}\n  --> {file}:{number}\n{number:>4} | {quoted}", refusal.message);
-                Refusal { message, line: Some(number), ..refusal }
+                at_line(refusal, line, &builder.file)
             }
             Trouble::Instance(refusal) => {
                 let note =

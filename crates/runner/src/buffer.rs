@@ -20,6 +20,8 @@ pub struct Blueprint {
     /// The length of a row, if it has rows.
     pub width: Option<usize>,
     pub contents: Contents,
+    /// For random contents.
+    pub seed: u64,
 }
 
 pub struct Buffer {
@@ -32,8 +34,9 @@ pub struct Buffer {
 }
 
 impl Buffer {
-    pub fn new(blueprint: Blueprint, seed: u64) -> Self {
-        let bytes = fill::bytes(&blueprint.contents, &blueprint.layout, blueprint.len, seed);
+    pub fn new(blueprint: Blueprint) -> Self {
+        let bytes =
+            fill::bytes(&blueprint.contents, &blueprint.layout, blueprint.len, blueprint.seed);
         let is_output = blueprint.contents == Contents::Unwritten;
         let unwritten = Vec::from_iter(is_output.then_some(0..bytes.len()));
         Self { blueprint, bytes, unwritten, is_changed: false }

@@ -16,8 +16,11 @@ const EXACT: f64 = (1u64 << 53) as f64;
 /// The constants that the lines use, and the `sizeof`s of the file's own types.
 pub fn used_by(lines: &[Line], listing: &Listing) -> Vec<String> {
     let (mut used, mut buffers) = (BTreeSet::new(), BTreeSet::new());
-    for (_, rest) in lines.iter().filter_map(|line| line.text.split_once("<<<")) {
-        for window in tokens(rest).windows(2) {
+    for (_, rest) in
+        lines.iter().filter_map(|line| line.text.split_once("<<<").or(line.text.split_once("==")))
+    {
+        // The last word of a claim may be a constant too.
+        for window in tokens(&format!("{rest};")).windows(2) {
             match window {
                 [name, "="] => buffers.insert(name.to_string()),
                 [name, _] if is_name(name) => used.insert(name.to_string()),

@@ -10,6 +10,7 @@ mod checking;
 mod constants;
 mod description;
 mod excerpt;
+mod expect;
 mod fill;
 pub mod image;
 pub mod judge;

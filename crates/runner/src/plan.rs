@@ -8,6 +8,7 @@ use first_kernel_views::{commas, counted};
 
 use super::buffer::Blueprint;
 use super::description::{Argument, Contents, Description, Line, Literal, Recipe, Size};
+use super::expect::Expectation;
 use super::report::Refusal;
 use super::signature::{self, Parameter, Signature, Takes};
 use super::{fill, value};
@@ -19,6 +20,7 @@ const MOST_NAMES: usize = 20;
 pub struct Plan<'a> {
     pub steps: Vec<Step<'a>>,
     pub buffers: Vec<Blueprint>,
+    pub expectations: Vec<Expectation>,
     /// The types that the lines name, as in `zeros<Point>(4)`, apart from the built-in ones.
     types: HashMap<String, Layout>,
     /// The names that the file gives, each with its buffer once a launch has made it.
@@ -73,7 +75,7 @@ impl<'a> Plan<'a> {
                 names.push((name.clone(), None));
             }
         }
-        Self { steps: Vec::new(), buffers: Vec::new(), types, names }
+        Self { steps: Vec::new(), buffers: Vec::new(), expectations: Vec::new(), types, names }
     }
 
     pub fn add(
@@ -167,8 +169,8 @@ impl<'a> Plan<'a> {
             Some(name) => self.claim(name, index)?,
             None => self.unused_name(&parameter.name),
         };
-        let contents = recipe.contents.clone();
-        self.buffers.push(Blueprint { name, line, layout, len, width, contents });
+        let (contents, seed) = (recipe.contents.clone(), recipe.seed.unwrap_or(index as u64));
+        self.buffers.push(Blueprint { name, line, layout, len, width, contents, seed });
         Ok(Passed::Buffer(index))
     }
 
@@ -309,7 +311,7 @@ fn by_value(layout: &Layout, argument: &Argument) -> Result<Passed, Refusal> {
 }
 
 /// The number of elements, and the length of a row if there are rows.
-fn shape(size: Size, layout: &Layout) -> Result<(usize, Option<usize>), Refusal> {
+pub(crate) fn shape(size: Size, layout: &Layout) -> Result<(usize, Option<usize>), Refusal> {
     let fields = layout.fields.len();
     match size {
         Size::Elements(len) => Ok((len, None)),

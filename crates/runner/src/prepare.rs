@@ -8,10 +8,11 @@ use first_kernel_cuda_source::launches::launches;
 use first_kernel_cuda_source::listing::Listing;
 use first_kernel_sim::Module;
 
-use super::advice::{Adviser, Trouble};
+use super::advice::{self, Adviser, Trouble};
 use super::builder::{Builder, Compile, Stop};
 use super::checking::Checking;
 use super::description::{self, Line};
+use super::expect::Expectation;
 use super::plan::Plan;
 use super::report::{Refusal, Report};
 use super::session::{self, Gpu, Settings};
@@ -100,7 +101,9 @@ fn plan<'a, I>(
     if lines.is_empty() {
         return Ok(Err(Trouble::NoLine));
     }
-    let constants = builder.constants(constants::used_by(lines, listing), is_rust)?;
+    let claims = description::claims(builder.file.source);
+    let constants =
+        builder.constants(constants::used_by(&[lines, &claims].concat(), listing), is_rust)?;
     let mut descriptions = Vec::new();
     for line in lines {
         match line.parse(&constants) {
@@ -118,6 +121,13 @@ fn plan<'a, I>(
         if let Err(refusal) = plan.add(line, description, signatures) {
             return Ok(Err(Trouble::Line(line, refusal)));
         }
+    }
+    let all_lines = description::lines(builder.file.source);
+    for line in &claims {
+        let expectation = Expectation::new(line, &constants, &all_lines, &plan);
+        let expectation =
+            expectation.map_err(|refusal| advice::at_line(refusal, line, &builder.file))?;
+        plan.expectations.extend(expectation);
     }
     Ok(Ok(plan))
 }

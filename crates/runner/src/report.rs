@@ -49,6 +49,9 @@ pub struct Report {
     /// The file is a whole program, whose host code has not run.
     #[serde(skip)]
     pub has_main: bool,
+    /// The `expect` comments that belong to its launches.
+    #[serde(skip)]
+    pub expectations: usize,
     /// Why the checking build was not made, or how far it came.
     pub note: Option<String>,
     /// Up to the first that failed.
@@ -133,6 +136,7 @@ impl Report {
             error_line: None,
             diagnostics: Vec::new(),
             has_main: false,
+            expectations: 0,
             note: None,
             profile: None,
         }

@@ -86,6 +86,15 @@ pub fn run(
         if let Err(failure) = session.launch(place, &mut launch) {
             launch.findings.push(failure);
         }
+        if launch.findings.is_empty() {
+            let is_simulated =
+                launch.checked && report.launches.iter().all(|earlier| earlier.checked);
+            let simulated = is_simulated.then_some((module, settings.budget));
+            for expectation in plan.expectations.iter().filter(|one| one.after == place) {
+                let finding = expectation.check(plan, &session.buffers, simulated);
+                launch.findings.extend(finding.as_ref().map(Remark::from));
+            }
+        }
         profiles.add(launch.line, launch.profile.take());
         report.verdict = launch.verdict();
         report.launches.push(launch);
@@ -96,6 +105,7 @@ pub fn run(
     report.profile = settings.wants_profile.then_some(profiles);
     report.note = report.note.take().or(session.checking.and_then(|build| build.note()));
     report.buffers = session.buffers;
+    report.expectations = plan.expectations.len();
     Ok(())
 }
 
@@ -124,7 +134,7 @@ impl Session<'_, '_> {
     fn make_buffers(&mut self, step: &Step) -> Result<(), Remark> {
         for (_, index) in step.buffers() {
             if index == self.buffers.len() {
-                let buffer = Buffer::new(self.plan.buffers[index].clone(), index as u64);
+                let buffer = Buffer::new(self.plan.buffers[index].clone());
                 self.optimised.add(&buffer).map_err(Remark::cannot_run)?;
                 if let Some(gpu) = &mut self.gpu {
                     gpu.upload(&buffer.bytes)?;

@@ -30,6 +30,27 @@ impl Simulation {
         self.session.mark_unwritten(self.ids[index], &buffer.unwritten);
     }
 
+    fn arguments<'s>(&self, step: &'s Step) -> Vec<sim::Passed<'s>> {
+        Vec::from_iter(step.arguments.iter().map(|passed| match passed {
+            Passed::Value(bytes) => sim::Passed::Value(bytes),
+            Passed::Buffer(index) => sim::Passed::Buffer(self.ids[*index]),
+        }))
+    }
+
+    /// Runs a launch. Gives its last write to a byte of a buffer, and how many there were.
+    pub fn find_writer(
+        &mut self,
+        step: &Step,
+        budget: u64,
+        buffer: usize,
+        offset: usize,
+    ) -> Option<(sim::Site, u64)> {
+        let (mut launch, arguments) = (step.launch, self.arguments(step));
+        launch.budget = budget;
+        let byte = (self.ids[buffer], offset);
+        self.session.find_writer(&step.signature.kernel.name, &launch, &arguments, byte).ok()?
+    }
+
     /// `sift` sees the outcome first. If it gives a frame, the trace covers what a picture shows in that.
     pub fn run(
         &mut self,
@@ -38,10 +59,7 @@ impl Simulation {
         launch: &mut Launch,
         sift: impl FnOnce(&mut Outcome) -> Option<Frame>,
     ) -> Result<Outcome, Error> {
-        let arguments = Vec::from_iter(step.arguments.iter().map(|passed| match passed {
-            Passed::Value(bytes) => sim::Passed::Value(bytes),
-            Passed::Buffer(index) => sim::Passed::Buffer(self.ids[*index]),
-        }));
+        let arguments = self.arguments(step);
         let before = self.session.checkpoint(&arguments);
         let mut outcome = self.session.run(kernel, launch, &arguments)?;
         let Some(frame) = sift(&mut outcome) else { return Ok(outcome) };

@@ -97,7 +97,7 @@ fn shortened(sum: Value) -> Value {
     }
 }
 
-/// Nothing here knows what the kernel should compute, so this claims no more than it checked.
+/// It claims no more than was checked.
 pub fn conclusion(report: &Report) -> Option<String> {
     let warnings: usize = report.launches.iter().map(|launch| launch.warnings.len()).sum();
     let is_checked = report.launches.iter().all(|launch| launch.checked);
@@ -108,7 +108,11 @@ pub fn conclusion(report: &Report) -> Option<String> {
     if report.has_main {
         text += ". `main` was left out, and was not checked: `first-kernel exec` runs it";
     }
-    text += ". Whether the values are right is for you to judge.";
+    text += &match report.expectations {
+        0 => ". Whether the values are right is for you to judge.".into(),
+        1 => ". The `expect` comment holds.".into(),
+        count => format!(". All {count} `expect` comments hold."),
+    };
     if let Some(note) = &report.note {
         text += &format!("\n{note}");
     }

@@ -63,6 +63,7 @@ mod target;
 mod totals;
 mod trace;
 mod types;
+mod writer;
 
 use first_kernel_ptx::{self as ptx, names};
 

@@ -8,7 +8,10 @@ use crate::job::Job;
 use crate::memory::{Buffer, Kind, Memory, Written};
 use crate::run::run;
 use crate::trace::Tracer;
-use crate::{Error, Kernel, Launch, Module, Outcome, names};
+use crate::writer::LastWriter;
+use crate::{Error, Kernel, Launch, Module, Outcome, Site, names, report};
+
+type Bases = Vec<Option<u64>>;
 
 /// A module that is loaded on a simulated card of its own.
 pub struct Session {
@@ -119,18 +122,7 @@ impl Session {
     ) -> Result<Outcome, Error> {
         let program = self.instance.program.clone();
         let kernel = &program.kernels[program.kernel(kernel)?];
-        launch.check(kernel)?;
-        let mut arguments = Vec::from_iter(passed.iter().map(|argument| match argument {
-            Passed::Value(bytes) => bytes.to_vec(),
-            Passed::Buffer(id) => id.0.to_le_bytes().to_vec(),
-        }));
-        check_sizes(kernel, &arguments)?;
-        let bases = Vec::from_iter(passed.iter().map(|argument| Some(argument.buffer()?.0)));
-        let bytes_of = |index: usize| Some(self.memory.get(bases[index]?)?.len);
-        for length in kernel.slice_lengths(|index| bytes_of(index).unwrap_or(0)) {
-            arguments.push((length as u64).to_le_bytes().into());
-        }
-
+        let (arguments, bases) = self.arguments(kernel, launch, passed)?;
         let mut tracer = Tracer::new(launch, &program, kernel, &bases);
         let job = Job {
             instance: &self.instance,
@@ -154,6 +146,52 @@ impl Session {
             blocks_not_run: finished.ran.blocks_not_run,
             profile: finished.profile,
         })
+    }
+
+    /// Runs a launch. If it writes a byte of a buffer, this gives the last write, and how many there were.
+    ///
+    /// # Errors
+    /// As for [`run`](Self::run).
+    #[doc(hidden)]
+    pub fn find_writer(
+        &mut self,
+        kernel: &str,
+        launch: &Launch,
+        passed: &[Passed],
+        (buffer, offset): (BufferId, usize),
+    ) -> Result<Option<(Site, u64)>, Error> {
+        let program = self.instance.program.clone();
+        let kernel = &program.kernels[program.kernel(kernel)?];
+        let arguments = &self.arguments(kernel, launch, passed)?.0;
+        let job =
+            Job { instance: &self.instance, kernel, launch: *launch, arguments, view_bytes: &[] };
+        let mut writer =
+            LastWriter { base: buffer.0, offset: offset as u64, found: None, writes: 0 };
+        run(&job, &mut self.memory, Some(&mut writer));
+        let site = |(pc, thread)| report::site(&job, &self.memory, pc, thread, "writes");
+        Ok(writer.found.map(site).map(|site| (site, writer.writes)))
+    }
+
+    /// Their bytes, and the address of each that is a buffer.
+    fn arguments(
+        &self,
+        kernel: &Kernel,
+        launch: &Launch,
+        passed: &[Passed],
+    ) -> Result<(Vec<Vec<u8>>, Bases), Error> {
+        launch.check(kernel)?;
+        let mut arguments = Vec::from_iter(passed.iter().map(|argument| match argument {
+            Passed::Value(bytes) => bytes.to_vec(),
+            Passed::Buffer(id) => id.0.to_le_bytes().to_vec(),
+        }));
+        check_sizes(kernel, &arguments)?;
+        let bases = Vec::from_iter(passed.iter().map(|argument| Some(argument.buffer()?.0)));
+        let bytes_of = |index: usize| Some(self.memory.get(bases[index]?)?.len);
+        for length in kernel.slice_lengths(|index| bytes_of(index).unwrap_or(0)) {
+            arguments.push((length as u64).to_le_bytes().into());
+        }
+
+        Ok((arguments, bases))
     }
 
     fn buffer(&mut self, id: BufferId) -> &mut Buffer {

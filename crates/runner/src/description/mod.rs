@@ -11,12 +11,12 @@ pub use literal::Literal;
 /// The values of the file's constants that the lines use. A key is a name, or is like `sizeof(Point)`.
 pub type Constants = HashMap<String, Literal>;
 
-/// A comment that describes a launch.
+/// A comment that describes a launch, or what is expected of one.
 #[derive(Clone)]
 pub struct Line {
     /// From 1.
     pub number: usize,
-    /// What follows `launch:`.
+    /// What follows the colon.
     pub text: String,
 }
 
@@ -47,6 +47,8 @@ pub struct Recipe {
     pub element: Option<String>,
     pub size: Size,
     pub contents: Contents,
+    /// Without one, random numbers follow from the buffer's place in the file.
+    pub seed: Option<u64>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -73,14 +75,34 @@ pub enum Contents {
     Unwritten,
 }
 
+/// What follows `expect:`.
+#[derive(Debug, PartialEq)]
+pub struct Claim {
+    pub buffer: String,
+    /// With an index, the claim is about the elements from there on.
+    pub first: Option<usize>,
+    pub right: Argument,
+    pub tolerance: f64,
+}
+
+/// The comments such as `// expect: out == [1, 2]`. One with no `==` is prose.
+pub fn claims(source: &str) -> Vec<Line> {
+    labelled(source, |label, text| label.eq_ignore_ascii_case("expect") && text.contains("=="))
+}
+
 pub fn lines(source: &str) -> Vec<Line> {
+    // "Launch: one block of 32 threads" is prose.
+    labelled(source, |label, text| {
+        label == "launch" || label.eq_ignore_ascii_case("launch") && text.contains("<<<")
+    })
+}
+
+fn labelled(source: &str, is_wanted: fn(&str, &str) -> bool) -> Vec<Line> {
     let mut found = Vec::new();
     for (index, line) in source.lines().enumerate() {
         let Some(comment) = line.trim_start().strip_prefix("//") else { continue };
         let Some((label, text)) = comment.split_once(':') else { continue };
-        let label = label.trim_start_matches(['/', '!']).trim();
-        // "Launch: one block of 32 threads" is prose.
-        if label == "launch" || label.eq_ignore_ascii_case("launch") && text.contains("<<<") {
+        if is_wanted(label.trim_start_matches(['/', '!']).trim(), text) {
             let without_remark = text.split("//").next().unwrap_or_default();
             found.push(Line { number: index + 1, text: without_remark.trim().into() });
         }
@@ -117,6 +139,10 @@ impl Line {
     /// The error says what is wrong, in a sentence.
     pub fn parse(&self, constants: &Constants) -> Result<Description, String> {
         parser::launch(&self.text, constants)
+    }
+
+    pub fn parse_claim(&self, constants: &Constants) -> Result<Claim, String> {
+        parser::claim(&self.text, constants)
     }
 
     /// The template's instance that it names, if it names one.

@@ -4,7 +4,7 @@ use first_kernel_views::commas;
 
 use super::cursor::Cursor;
 use super::literal::{Literal, expression};
-use super::{Argument, Constants, Contents, Description, Recipe, Size};
+use super::{Argument, Claim, Constants, Contents, Description, Recipe, Size};
 
 const MAKERS: [&str; 4] = ["random", "counting", "zeros", "output"];
 
@@ -32,6 +32,47 @@ pub fn launch(text: &str, constants: &Constants) -> Result<Description, String> 
         return Err(cursor.expected("the end of the line"));
     }
     Ok(Description { kernel, grid, block, shared_bytes, arguments })
+}
+
+/// Reads `out == [1, 2] within 1e-5`.
+pub fn claim(text: &str, constants: &Constants) -> Result<Claim, String> {
+    let cursor = &mut Cursor::new(text, constants);
+    let buffer = cursor.word().ok_or_else(|| cursor.expected("a buffer's name"))?;
+    let buffer = numbered(buffer, cursor)?;
+    let mut first = None;
+    if cursor.skip("[") {
+        first = Some(amount(cursor)? as usize);
+        cursor.expect("]")?;
+    }
+    cursor.expect("==")?;
+    let right = match unnamed_argument(cursor)? {
+        Argument::Named(name) => Argument::Named(numbered(&name, cursor)?),
+        other => other,
+    };
+    let tolerance = if cursor.skip("within") { expression(cursor)?.real() } else { 0.0 };
+    if !(0.0..f64::INFINITY).contains(&tolerance) {
+        return Err("a tolerance is a number from 0 up, such as 1e-5".into());
+    }
+    cursor.skip(";");
+    if !cursor.rest().is_empty() {
+        return Err(cursor.expected("`within`, or the end of the line"));
+    }
+    Ok(Claim { buffer, first, right, tolerance })
+}
+
+/// `out`, or `out#2`.
+fn numbered(name: &str, cursor: &mut Cursor) -> Result<String, String> {
+    Ok(if cursor.skip("#") { format!("{name}#{}", amount(cursor)?) } else { name.into() })
+}
+
+/// Reads `, seed = 7`, if that comes next.
+fn seed(cursor: &mut Cursor) -> Result<Option<u64>, String> {
+    let mut ahead = *cursor;
+    if !(ahead.skip(",") && ahead.word() == Some("seed") && ahead.skip("=")) {
+        return Ok(None);
+    }
+    *cursor = ahead;
+    Ok(Some(amount(cursor)?.into()))
 }
 
 /// The kernel's name, and what follows its `<<<`.
@@ -127,7 +168,7 @@ fn made_buffer(maker: &str, cursor: &mut Cursor) -> Result<Recipe, String> {
     cursor.expect("(")?;
     let mut size = Size::Elements(length(expression(cursor)?)?);
     let (mut low, mut high) = (None, None);
-    while low.is_none() && cursor.skip(",") {
+    while low.is_none() && seed(&mut { *cursor })?.is_none() && cursor.skip(",") {
         let number = expression(cursor)?;
         if cursor.skip("..") {
             low = Some(number);
@@ -140,6 +181,10 @@ fn made_buffer(maker: &str, cursor: &mut Cursor) -> Result<Recipe, String> {
                 .into());
         }
     }
+    let seed = seed(cursor)?;
+    if seed.is_some() && maker != "random" {
+        return Err(format!("`{maker}` takes no seed"));
+    }
     cursor.expect(")")?;
     let contents = match (maker, low, high) {
         ("random", None, _) => Contents::Random(None),
@@ -151,7 +196,7 @@ fn made_buffer(maker: &str, cursor: &mut Cursor) -> Result<Recipe, String> {
         ("output", None, _) => Contents::Unwritten,
         _ => return Err(format!("`{maker}` takes no range")),
     };
-    Ok(Recipe { name: None, element, size, contents })
+    Ok(Recipe { name: None, element, size, contents, seed })
 }
 
 fn length(number: Literal) -> Result<usize, String> {
@@ -165,7 +210,7 @@ fn length(number: Literal) -> Result<usize, String> {
 /// `[1, 2, 3]`, `[[1, 2], [3, 4]]` or `[7; 100]`. Braces do as well as brackets.
 fn list(cursor: &mut Cursor) -> Result<Recipe, String> {
     let closing = open_list(cursor)?;
-    let recipe = |size, contents| Recipe { name: None, element: None, size, contents };
+    let recipe = |size, contents| Recipe { name: None, element: None, size, contents, seed: None };
     let mut ahead = *cursor;
     if let Ok(value) = expression(&mut ahead)
         && ahead.skip(";")

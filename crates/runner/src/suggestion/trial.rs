@@ -85,11 +85,9 @@ impl<'a> Trials<'a> {
     /// Also gives the first finding.
     fn measure(&mut self, plan: &Plan) -> Result<(Vec<Use>, Option<Found>), String> {
         let mut simulation = Simulation::new(self.module).map_err(|error| error.to_string())?;
-        for (seed, blueprint) in (0..).zip(&plan.buffers) {
+        for blueprint in &plan.buffers {
             self.spent += 10 * blueprint.len as u64;
-            simulation
-                .add(&Buffer::new(blueprint.clone(), seed))
-                .map_err(|error| error.to_string())?;
+            simulation.add(&Buffer::new(blueprint.clone())).map_err(|error| error.to_string())?;
         }
         let mut uses = vec![Use::default(); plan.buffers.len()];
         for step in &plan.steps {

@@ -61,7 +61,7 @@ impl From<FindingKind> for Code {
             NotSimulated => Self::NOT_SUPPORTED,
             UnwrittenRead | UnsetValue | DivisionByZero | Race | AliasedShared
             | BarrierMismatch | Trap | IntegerOverflow | InvalidShift | MissingReturn
-            | HostCall => Self::LAUNCH_FAILED,
+            | HostCall | WrongValue => Self::LAUNCH_FAILED,
             // These are warnings, which no call returns.
             BenignRace | SkippedBarrier | NotANumber | Overflow | PrintFormat
             | UnfilledConstant => Self::UNKNOWN,

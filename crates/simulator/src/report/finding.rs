@@ -92,6 +92,8 @@ pub enum FindingKind {
     MissingReturn,
     /// A call of CUDA's runtime API is wrong. Only `first-kernel exec` finds this.
     HostCall,
+    /// A buffer does not hold what an `// expect:` comment says.
+    WrongValue,
 }
 
 /// A line of the kernel, and what a thread did there.
@@ -144,6 +146,18 @@ impl Finding {
         if self.is_over_budget {
             self.help = format!("if the kernel only needs longer, {how}. If not, {}", self.help);
         }
+    }
+
+    /// A finding of the kind [`FindingKind::WrongValue`].
+    #[doc(hidden)]
+    pub fn wrong_value(
+        title: String,
+        writer: Option<Site>,
+        notes: Vec<String>,
+        help: &str,
+    ) -> Self {
+        let sites = Vec::from_iter(writer);
+        Self { sites, notes, ..Self::new(FindingKind::WrongValue, title, help) }
     }
 
     pub(crate) fn new(kind: FindingKind, title: String, help: impl Into<String>) -> Self {

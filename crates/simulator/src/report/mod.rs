@@ -53,6 +53,11 @@ pub(crate) fn conclude(mut log: Log, job: &Job, memory: &Memory) -> (Vec<Finding
     (errors, warnings)
 }
 
+/// A line of the kernel, with the thread's name before `deed`.
+pub(crate) fn site(job: &Job, memory: &Memory, pc: Pc, thread: u32, deed: &str) -> Site {
+    Reporter { job, program: &job.instance.program, memory }.site(pc, thread, deed)
+}
+
 struct Reporter<'a> {
     job: &'a Job<'a>,
     program: &'a Program,

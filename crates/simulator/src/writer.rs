@@ -1,0 +1,27 @@
+//! Which thread wrote an element last.
+
+use crate::checks::{Access, AccessKind, Observer, Region};
+use crate::lanes;
+use crate::program::Pc;
+
+pub struct LastWriter {
+    pub base: u64,
+    pub offset: u64,
+    /// The instruction, and the thread's number.
+    pub found: Option<(Pc, u32)>,
+    pub writes: u64,
+}
+
+impl Observer for LastWriter {
+    fn access(&mut self, access: &Access) {
+        if access.kind == AccessKind::Read || access.region != Region::Global(self.base) {
+            return;
+        }
+        for lane in lanes::each(access.valid) {
+            if self.offset.wrapping_sub(access.offsets[lane]) < access.width as u64 {
+                self.found = Some((access.site, access.first_thread + lane as u32));
+                self.writes += 1;
+            }
+        }
+    }
+}
