@@ -188,8 +188,8 @@ impl Device {
         let mut finding = mistake("the host reads a result that was not copied back", COUNT_BYTES);
         let text = format!("this copies {len} of the buffer's {} bytes", buffer.len);
         finding.add_line(&origin(), &text);
-        let ranges = Vec::from([to + len as u64..to + buffer.len as u64]);
-        self.runtime.watches.add(Hole { ranges, read: READ, finding });
+        let not_copied = to + len as u64..to + buffer.len as u64;
+        self.runtime.watches.add(Hole { ranges: vec![not_copied], read: READ, finding });
     }
 
     pub fn touch(&mut self, start: u64, len: usize, access: u32) -> Status {
