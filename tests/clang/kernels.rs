@@ -71,11 +71,16 @@ fn differences(path: &str, source: &str, optimise: bool) -> Vec<String> {
     found
 }
 
+/// clang marks the symbol of a `static` kernel with an `L`, and NVRTC does not.
+fn symbol(kernel: &Kernel) -> String {
+    kernel.name.strip_prefix("_ZL").map_or(kernel.name.clone(), |rest| format!("_Z{rest}"))
+}
+
 fn signatures(module: &Module) -> Vec<String> {
     let signature = |kernel: &Kernel| {
         let parameters: Vec<_> =
             kernel.parameters.iter().map(|one| (one.bytes, one.kind)).collect();
-        format!("{}{parameters:?}", kernel.name)
+        format!("{}{parameters:?}", symbol(kernel))
     };
     let mut signatures: Vec<String> = module.kernels().iter().map(signature).collect();
     signatures.sort();
@@ -159,7 +164,8 @@ fn run(module: &Module, kernel: &Kernel, is_tight: bool) -> (Outcome, Vec<Vec<u8
     let mut launch = Launch::new([blocks, 1, 1], [64, 1, 1]);
     launch.budget = 2_000_000;
     launch.shared_bytes = 1024;
-    let outcome = module.run(&kernel.name, &launch, &mut arguments).unwrap();
+    let own = module.kernels().iter().find(|own| symbol(own) == symbol(kernel)).unwrap();
+    let outcome = module.run(&own.name, &launch, &mut arguments).unwrap();
     (outcome, contents)
 }
 

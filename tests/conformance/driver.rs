@@ -63,7 +63,7 @@ const STRICTER: &[(Scenario, &[&str])] = &[
     (("unwritten", unwritten), &["read of uninitialised memory", "element 1 of `data`"]),
     (
         ("unsimulated call", unsimulated_call),
-        &["not simulated: the driver call `cuMemAllocPitch_v2`", "NOT_SUPPORTED", "then: Ok"],
+        &["not simulated: the call `cuArrayDestroy`", "NOT_SUPPORTED", "then: Ok"],
     ),
     (
         ("full card", full_card),
@@ -341,8 +341,8 @@ fn unwritten(rig: &Rig) -> Outcome {
 }
 
 fn unsimulated_call(rig: &Rig) -> Outcome {
-    // SAFETY: both pointers are to locals.
-    show("call", unsafe { sys::cuMemAllocPitch_v2(&mut 0, &mut 0, 4, 4, 4) }.result());
+    // SAFETY: a driver refuses a null array.
+    show("call", unsafe { sys::cuArrayDestroy(std::ptr::null_mut()) }.result());
     show("then", rig.stream.synchronize());
     Ok(())
 }
