@@ -2,11 +2,12 @@
 
 mod capture;
 mod compilers;
+mod data;
 mod files;
 mod gpu;
 
 use std::convert::Infallible;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use first_kernel_compilation::{Diagnostic, Request, Severity};
@@ -36,6 +37,9 @@ pub struct Options {
     /// Start each picture at this thread, counted through the whole launch
     #[arg(long, value_name = "THREAD")]
     picture_from: Option<u32>,
+    /// Write a buffer to a .npy or .png file, as in `--save out=blurred.png`. Give it again for another
+    #[arg(long = "save", value_name = "NAME=PATH")]
+    saves: Vec<data::Save>,
 }
 
 /// Returns whether no mistake was found. An error means that it cannot tell.
@@ -55,6 +59,7 @@ pub fn run(options: &Options) -> Result<bool> {
     } else {
         text::print(&report);
     }
+    data::save(&options.saves, &report)?;
     match (report.verdict, report.error) {
         (Verdict::CannotTell, Some(error)) => anyhow::bail!(error),
         (Verdict::CannotTell, None) => {
@@ -71,6 +76,11 @@ pub fn run(options: &Options) -> Result<bool> {
 
 fn run_file(options: &Options) -> Result<Report> {
     let budget = budget_from_environment().map_err(anyhow::Error::msg)?;
+    let source = options.file.clone();
+    let read_file = move |name: &str| {
+        let folder = source.parent().unwrap_or(Path::new(""));
+        data::load(&folder.join(name)).map_err(|error| format!("{error:#}"))
+    };
     let settings = Settings {
         kernels: options.kernels.clone(),
         budget,
@@ -78,6 +88,7 @@ fn run_file(options: &Options) -> Result<Report> {
         wants_profile: options.profile || is_profile_asked_for().map_err(anyhow::Error::msg)?,
         frame: Frame { first_thread: options.picture_from, ..Frame::default() },
         wants_grids: false,
+        read_file: Some(Box::new(read_file)),
     };
     let file = File::read(&options.file)?;
     let headers = file.headers()?;

@@ -13,7 +13,7 @@ fn a_comment_that_cannot_be_checked_is_refused_with_its_line() {
         ("first == [1]", "`first` has 2 elements, and the other side has 1"),
         ("first[2] == 1", "past its end"),
         ("first == [1, 0.5]", "not a whole number"),
-        ("first == output(2)", "give a number, a list or a buffer's name"),
+        ("first == output(2)", "give a number, a list, a file or a buffer's name"),
         ("first == 1 within -1", "a number from 0 up"),
         ("first == 1 roughly", "expected `within`"),
         ("first == zeros(1e15)", "the other side has"),

@@ -34,6 +34,7 @@
 
 mod claims;
 mod compilers;
+mod data_files;
 mod expectations;
 mod experiments;
 mod pictures;

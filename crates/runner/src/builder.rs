@@ -7,7 +7,7 @@ use first_kernel_cuda_source::kernels::Kernel;
 use first_kernel_cuda_source::launches::HostLaunch;
 use first_kernel_types::{Layout, signatures_in};
 
-use super::description::{Argument, Constants, Description, Line, Literal, Recipe};
+use super::description::{Argument, Constants, DataFile, Description, Line, Literal, Recipe};
 use super::report::Refusal;
 use super::{constants, templates};
 
@@ -132,7 +132,11 @@ impl<I> Builder<'_, '_, I> {
         const KERNEL: &str = "first_kernel_type";
         let mut types = HashMap::new();
         for argument in descriptions.iter().flat_map(|description| &description.arguments) {
-            let Argument::New(Recipe { element: Some(name), .. }) = argument else { continue };
+            let (Argument::New(Recipe { element: Some(name), .. })
+            | Argument::File(DataFile { element: Some(name), .. })) = argument
+            else {
+                continue;
+            };
             if types.contains_key(name) || Layout::built_in(name).is_some() {
                 continue;
             }

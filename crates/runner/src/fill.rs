@@ -23,7 +23,10 @@ pub fn check(contents: &Contents, layout: &Layout) -> Result<(), String> {
         match *contents {
             Contents::Same(number) | Contents::Counting(number) => check_fit(field.number, number)?,
             Contents::Random(Some(range)) => check_range(field.number, range)?,
-            Contents::Random(None) | Contents::List(_) | Contents::Unwritten => {}
+            Contents::Random(None)
+            | Contents::List(_)
+            | Contents::Bytes(_)
+            | Contents::Unwritten => {}
         }
     }
     Ok(())
@@ -43,8 +46,10 @@ fn check_range(ty: Number, [low, high]: [Literal; 2]) -> Result<(), String> {
 
 /// `contents` has passed [`check`], and a list has a number for each field of `len` elements.
 pub fn bytes(contents: &Contents, layout: &Layout, len: usize, seed: u64) -> Vec<u8> {
-    if *contents == Contents::Unwritten {
-        return vec![UNWRITTEN; len * layout.bytes];
+    match contents {
+        Contents::Unwritten => return vec![UNWRITTEN; len * layout.bytes],
+        Contents::Bytes(bytes) => return bytes.to_vec(),
+        _ => {}
     }
     let mut generator = fastrand::Rng::with_seed(seed);
     let mut bytes = vec![0; len * layout.bytes];
@@ -59,7 +64,7 @@ pub fn bytes(contents: &Contents, layout: &Layout, len: usize, seed: u64) -> Vec
                 Contents::Counting(Literal::Real(first)) => Literal::Real(first + index as f64),
                 Contents::Same(number) => number,
                 Contents::List(ref numbers) => numbers[index as usize],
-                Contents::Unwritten => continue,
+                Contents::Bytes(_) | Contents::Unwritten => continue,
             };
             let size = field.number.bytes();
             let stored = bits(field.number, number).to_le_bytes();

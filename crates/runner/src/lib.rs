@@ -4,6 +4,7 @@
 #![forbid(unsafe_code)]
 
 mod advice;
+pub mod array;
 pub mod buffer;
 mod builder;
 mod checking;

@@ -6,15 +6,16 @@ use first_kernel_sim::{self as sim, Launch};
 use first_kernel_types::{Layout, RustType};
 use first_kernel_views::{commas, counted};
 
+use super::array::{Array, ReadFile};
 use super::buffer::Blueprint;
-use super::description::{Argument, Contents, Description, Line, Literal, Recipe, Size};
+use super::description::{Argument, Contents, DataFile, Description, Line, Literal, Recipe, Size};
 use super::expect::Expectation;
 use super::report::Refusal;
 use super::signature::{self, Parameter, Signature, Takes};
 use super::{fill, value};
 
 /// For all the buffers of a file together.
-const MAX_BYTES: usize = 256 << 20;
+pub const MAX_BYTES: usize = 256 << 20;
 const MOST_NAMES: usize = 20;
 
 pub struct Plan<'a> {
@@ -25,6 +26,7 @@ pub struct Plan<'a> {
     types: HashMap<String, Layout>,
     /// The names that the file gives, each with its buffer once a launch has made it.
     names: Vec<(String, Option<usize>)>,
+    pub(crate) read_file: Option<&'a ReadFile>,
 }
 
 /// One launch.
@@ -68,14 +70,27 @@ impl Step<'_> {
 
 impl<'a> Plan<'a> {
     /// `descriptions` are all the launches that will be added.
-    pub fn new(descriptions: &[Description], types: HashMap<String, Layout>) -> Self {
+    pub fn new(
+        descriptions: &[Description],
+        types: HashMap<String, Layout>,
+        read_file: Option<&'a ReadFile>,
+    ) -> Self {
         let mut names = Vec::new();
         for argument in descriptions.iter().flat_map(|description| &description.arguments) {
-            if let Argument::New(Recipe { name: Some(name), .. }) = argument {
+            if let Argument::New(Recipe { name: Some(name), .. })
+            | Argument::File(DataFile { name: Some(name), .. }) = argument
+            {
                 names.push((name.clone(), None));
             }
         }
-        Self { steps: Vec::new(), buffers: Vec::new(), expectations: Vec::new(), types, names }
+        Self {
+            steps: Vec::new(),
+            buffers: Vec::new(),
+            expectations: Vec::new(),
+            types,
+            names,
+            read_file,
+        }
     }
 
     pub fn add(
@@ -123,7 +138,16 @@ impl<'a> Plan<'a> {
                 Err(Refusal::mistake(format!("give a buffer, not the number {number}")))
             }
             Argument::Named(name) => self.earlier_buffer(name, element),
-            Argument::New(recipe) => self.new_buffer(recipe, element, parameter, line),
+            Argument::New(recipe) => {
+                let layout = self.layout_of(recipe.element.as_ref(), element)?;
+                self.new_buffer(recipe, layout, parameter, line)
+            }
+            Argument::File(file) => {
+                let layout = self.layout_of(file.element.as_ref(), element)?;
+                let array = Array::read(file, self.read_file).map_err(Refusal::cannot_tell)?;
+                let recipe = array.recipe(file, &layout)?;
+                self.new_buffer(&recipe, layout, parameter, line)
+            }
         }
     }
 
@@ -145,14 +169,10 @@ impl<'a> Plan<'a> {
     fn new_buffer(
         &mut self,
         recipe: &Recipe,
-        element: Option<&Layout>,
+        layout: Layout,
         parameter: &Parameter,
         line: usize,
     ) -> Result<Passed, Refusal> {
-        let layout = self.layout_of(recipe, element)?;
-        if let Some(obstacle) = layout.obstacle() {
-            return Err(cannot_make(obstacle));
-        }
         let (len, width) = shape(recipe.size, &layout)?;
         fill::check(&recipe.contents, &layout).map_err(Refusal::mistake)?;
         let used: usize = self.buffers.iter().map(|buffer| buffer.len * buffer.layout.bytes).sum();
@@ -175,16 +195,20 @@ impl<'a> Plan<'a> {
     }
 
     /// A type in the launch line overrules the signature's, as a cast would.
-    fn layout_of(&self, recipe: &Recipe, element: Option<&Layout>) -> Result<Layout, Refusal> {
-        let Some(written) = &recipe.element else {
-            return element.cloned().ok_or(Refusal::cannot_tell(
+    pub(crate) fn layout_of(
+        &self,
+        written: Option<&String>,
+        element: Option<&Layout>,
+    ) -> Result<Layout, Refusal> {
+        let layout = match written {
+            Some(name) => Layout::built_in(name).or_else(|| self.types.get(name).cloned()).ok_or(
+                Refusal::cannot_tell(format!("`{name}` is no number, vector or plain struct")),
+            )?,
+            None => element.cloned().ok_or(Refusal::cannot_tell(
                 "the type of the elements is unknown. Give one, as in `zeros<float>(64)`",
-            ));
+            ))?,
         };
-        let layout = Layout::built_in(written).or_else(|| self.types.get(written).cloned());
-        layout.ok_or(Refusal::cannot_tell(format!(
-            "`{written}` is no number, vector or plain struct"
-        )))
+        layout.obstacle().map_or(Ok(layout), |obstacle| Err(cannot_make(obstacle)))
     }
 
     fn claim(&mut self, name: &str, index: usize) -> Result<String, Refusal> {

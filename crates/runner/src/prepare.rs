@@ -9,9 +9,10 @@ use first_kernel_cuda_source::listing::Listing;
 use first_kernel_sim::Module;
 
 use super::advice::{self, Adviser, Trouble};
+use super::array::ReadFile;
 use super::builder::{Builder, Compile, Stop};
 use super::checking::Checking;
-use super::description::{self, Line};
+use super::description::{self, Argument, Line};
 use super::expect::Expectation;
 use super::plan::Plan;
 use super::report::{Refusal, Report};
@@ -69,7 +70,14 @@ fn build_and_run<I>(
             report.has_main = left_out::has_main(&listing);
             report.diagnostics.extend(left_out::launch_comments(&listing));
             report.diagnostics.extend(left_out::newer_architecture(&listing, &compiled.ptx));
-            plan(builder, &lines, &listing, &signatures, module.is_rust())?
+            plan(
+                builder,
+                &lines,
+                &listing,
+                &signatures,
+                module.is_rust(),
+                settings.read_file.as_deref(),
+            )?
         }
     };
     let plan = match planned {
@@ -97,6 +105,7 @@ fn plan<'a, I>(
     listing: &Listing,
     signatures: &'a [Signature<'a>],
     is_rust: bool,
+    read_file: Option<&'a ReadFile>,
 ) -> Result<Result<Plan<'a>, Trouble<'a>>, Stop<I>> {
     if lines.is_empty() {
         return Ok(Err(Trouble::NoLine));
@@ -116,9 +125,13 @@ fn plan<'a, I>(
         }
     }
     let types = if is_rust { HashMap::new() } else { builder.types(&descriptions)? };
-    let mut plan = Plan::new(&descriptions, types);
+    let mut plan = Plan::new(&descriptions, types, read_file);
     for (line, description) in lines.iter().zip(&descriptions) {
         if let Err(refusal) = plan.add(line, description, signatures) {
+            // A suggested line would drop the reader's data.
+            if description.arguments.iter().any(|one| matches!(one, Argument::File(_))) {
+                return Err(advice::at_line(refusal, line, &builder.file).into());
+            }
             return Ok(Err(Trouble::Line(line, refusal)));
         }
     }

@@ -4,6 +4,7 @@ use first_kernel_sim::{Caller, FindingKind, Launch, Module, Target};
 use first_kernel_views::launch::Frame;
 use first_kernel_views::{commas, counted, listed};
 
+use super::array::ReadFile;
 use super::buffer::Buffer;
 use super::checking::Checking;
 use super::picture;
@@ -33,6 +34,8 @@ pub struct Settings {
     pub frame: Frame,
     /// A picture comes as grids for a page to draw, and not as text.
     pub wants_grids: bool,
+    /// `None` where there are no files.
+    pub read_file: Option<Box<ReadFile>>,
 }
 
 /// A card that runs each launch after the simulator has checked it. Buffers go by their places in the plan.

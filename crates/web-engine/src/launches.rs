@@ -56,6 +56,7 @@ pub fn run(
         wants_profile: true,
         frame: frame.unwrap_or_default().into(),
         wants_grids: true,
+        read_file: None,
     };
     let request = Request::new(file, source);
     let report = first_kernel_runner::run(

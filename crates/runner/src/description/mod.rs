@@ -5,6 +5,7 @@ mod literal;
 mod parser;
 
 use std::collections::HashMap;
+use std::rc::Rc;
 
 pub use literal::Literal;
 
@@ -36,8 +37,17 @@ pub enum Argument {
     Null,
     /// A new buffer, or a list of numbers for a struct that is passed by value.
     New(Recipe),
+    File(DataFile),
     /// The buffer that an earlier launch gave this name.
     Named(String),
+}
+
+/// A new buffer, from `name = file<element>("path")`.
+#[derive(Debug, PartialEq)]
+pub struct DataFile {
+    pub name: Option<String>,
+    pub element: Option<String>,
+    pub path: String,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -72,6 +82,8 @@ pub enum Contents {
     Counting(Literal),
     Same(Literal),
     List(Vec<Literal>),
+    /// Whole elements, from a file.
+    Bytes(Rc<[u8]>),
     Unwritten,
 }
 

@@ -4,7 +4,7 @@ use first_kernel_views::commas;
 
 use super::cursor::Cursor;
 use super::literal::{Literal, expression};
-use super::{Argument, Claim, Constants, Contents, Description, Recipe, Size};
+use super::{Argument, Claim, Constants, Contents, DataFile, Description, Recipe, Size};
 
 const MAKERS: [&str; 4] = ["random", "counting", "zeros", "output"];
 
@@ -127,6 +127,9 @@ fn argument(cursor: &mut Cursor) -> Result<Argument, String> {
             Argument::New(recipe) => {
                 Ok(Argument::New(Recipe { name: Some(name.into()), ..recipe }))
             }
+            Argument::File(file) => {
+                Ok(Argument::File(DataFile { name: Some(name.into()), ..file }))
+            }
             _ => {
                 Err(format!("only a buffer that is new can be given a name, so remove `{name} =`"))
             }
@@ -148,7 +151,12 @@ fn unnamed_argument(cursor: &mut Cursor) -> Result<Argument, String> {
     };
     *cursor = ahead;
     if cursor.sees("(") || cursor.sees("<") {
-        Ok(Argument::New(made_buffer(word, cursor)?))
+        let element = if cursor.skip("<") { Some(cursor.until(">")?.to_owned()) } else { None };
+        cursor.expect("(")?;
+        match word {
+            "file" => Ok(Argument::File(DataFile { name: None, element, path: path(cursor)? })),
+            _ => Ok(Argument::New(made_buffer(word, element, cursor)?)),
+        }
     } else if matches!(word, "nullptr" | "NULL") {
         Ok(Argument::Null)
     } else {
@@ -156,16 +164,26 @@ fn unnamed_argument(cursor: &mut Cursor) -> Result<Argument, String> {
     }
 }
 
-/// What follows the first word of `random<float>(64, 48, 0..10)`.
-fn made_buffer(maker: &str, cursor: &mut Cursor) -> Result<Recipe, String> {
+/// What follows `file(`.
+fn path(cursor: &mut Cursor) -> Result<String, String> {
+    cursor.expect("\"")?;
+    let path = cursor.until("\"")?;
+    cursor.expect(")")?;
+    Ok(path.into())
+}
+
+/// What follows the `(` of `random<float>(64, 48, 0..10)`.
+fn made_buffer(
+    maker: &str,
+    element: Option<String>,
+    cursor: &mut Cursor,
+) -> Result<Recipe, String> {
     if !MAKERS.contains(&maker) {
         return Err(format!(
             "there is no buffer called `{maker}(…)`. There are `random(n)`, `counting(n)`, \
-             `zeros(n)`, `output(n)`, `[1, 2, 3]` and `[value; n]`"
+             `zeros(n)`, `output(n)`, `file(\"name.npy\")`, `[1, 2, 3]` and `[value; n]`"
         ));
     }
-    let element = if cursor.skip("<") { Some(cursor.until(">")?.to_owned()) } else { None };
-    cursor.expect("(")?;
     let mut size = Size::Elements(length(expression(cursor)?)?);
     let (mut low, mut high) = (None, None);
     while low.is_none() && seed(&mut { *cursor })?.is_none() && cursor.skip(",") {

@@ -3,13 +3,16 @@
 mod pattern;
 mod report;
 
+use first_kernel_types::Layout;
+use first_kernel_words::counted;
+
+use super::array::Array;
 use super::buffer::{Blueprint, Buffer};
-use super::description::{Argument, Claim, Constants, Contents, Line, Size};
+use super::description::{Argument, Claim, Constants, Contents, DataFile, Line, Size};
 use super::fill;
 use super::plan::{self, Plan};
 use super::report::Refusal;
 use super::value::Value;
-use first_kernel_words::counted;
 
 pub struct Expectation {
     line: Line,
@@ -91,9 +94,10 @@ impl Expectation {
                 let seed = recipe.seed.unwrap_or(left.seed);
                 Right::Given(Blueprint { len, contents: recipe.contents, seed, ..left.clone() })
             }
+            Argument::File(file) => Right::Given(from_file(&file, left, plan)?),
             _ => {
                 return Err(Refusal::cannot_tell(
-                    "after `==`, give a number, a list or a buffer's name",
+                    "after `==`, give a number, a list, a file or a buffer's name",
                 ));
             }
         };
@@ -148,6 +152,26 @@ impl Expectation {
         };
         gap.abs() <= self.tolerance * size.abs().max(1.0)
     }
+}
+
+/// An array keeps its own type, so that `float`s can be compared with NumPy's `float64`s.
+fn from_file(file: &DataFile, left: &Blueprint, plan: &Plan) -> Result<Blueprint, Refusal> {
+    let array = Array::read(file, plan.read_file).map_err(Refusal::cannot_tell)?;
+    let mut layout = plan.layout_of(file.element.as_ref(), Some(&left.layout))?;
+    if !array.is_picture {
+        layout = Layout::of_numbers(&layout.name, array.number, layout.fields.len());
+    }
+    let recipe = array.recipe(file, &layout).map_err(|why| Refusal::cannot_tell(why.message))?;
+    let (len, width) = plan::shape(recipe.size, &layout)?;
+    if let (Some(own), Some(other)) = (left.width, width)
+        && own != other
+    {
+        let (name, path) = (&left.name, &file.path);
+        return Err(Refusal::cannot_tell(format!(
+            "`{name}` has rows of {own}, and {path} has rows of {other}"
+        )));
+    }
+    Ok(Blueprint { layout, len, contents: recipe.contents, ..left.clone() })
 }
 
 fn check_sizes(left: &Blueprint, first: Option<usize>, right: &Blueprint) -> Result<(), String> {

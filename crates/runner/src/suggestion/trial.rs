@@ -75,7 +75,7 @@ impl<'a> Trials<'a> {
         let lines = Vec::from_iter(draft.lines().into_iter().map(|text| Line { number: 0, text }));
         let descriptions: Vec<_> =
             lines.iter().map(|line| line.parse(&Constants::new())).collect::<Result<_, _>>()?;
-        let mut plan = Plan::new(&descriptions, HashMap::new());
+        let mut plan = Plan::new(&descriptions, HashMap::new(), None);
         for (line, description) in lines.iter().zip(&descriptions) {
             plan.add(line, description, self.signatures).map_err(|refusal| refusal.message)?;
         }
