@@ -179,3 +179,14 @@ fn a_save_that_cannot_be_made_changes_no_file() {
         assert_has(&text, &[cause]);
     }
 }
+
+#[test]
+#[ignore = "needs NVRTC"]
+fn a_wrong_value_is_saved_only_after_the_last_launch() {
+    let failing = "// launch: k<<<1, 1>>>(a = zeros(2))\n// expect: a == 1\n";
+    for (later, is_saved) in [("", true), ("// launch: k<<<1, 1>>>(a)", false)] {
+        let folder = folder("float", &format!("{failing}{later}"));
+        let (code, text) = run(&folder, &["--save", "a=a.npy"]);
+        assert_eq!((code, folder.path("a.npy").exists()), (1, is_saved), "{text}");
+    }
+}

@@ -52,6 +52,9 @@ pub struct Report {
     /// The `expect` comments that belong to its launches.
     #[serde(skip)]
     pub expectations: usize,
+    /// No launch line was left waiting behind one that failed.
+    #[serde(skip)]
+    pub reached_the_last_launch: bool,
     /// Why the checking build was not made, or how far it came.
     pub note: Option<String>,
     /// Up to the first that failed.
@@ -137,6 +140,7 @@ impl Report {
             diagnostics: Vec::new(),
             has_main: false,
             expectations: 0,
+            reached_the_last_launch: false,
             note: None,
             profile: None,
         }

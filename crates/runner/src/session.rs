@@ -108,6 +108,7 @@ pub fn run(
     report.profile = settings.wants_profile.then_some(profiles);
     report.note = report.note.take().or(session.checking.and_then(|build| build.note()));
     report.buffers = session.buffers;
+    report.reached_the_last_launch = report.launches.len() == plan.steps.len();
     report.expectations = plan.expectations.len();
     Ok(())
 }

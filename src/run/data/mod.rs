@@ -10,7 +10,7 @@ use std::str::FromStr;
 use anyhow::{Context, Result, bail, ensure};
 use first_kernel_runner::array::Array;
 use first_kernel_runner::plan::MAX_BYTES;
-use first_kernel_runner::report::{Kind, Report, Verdict};
+use first_kernel_runner::report::{Kind, Report};
 use first_kernel_sim::FindingKind;
 use first_kernel_words::visible;
 
@@ -61,13 +61,9 @@ impl FromStr for Save {
 /// Writes no file unless all can be made. Wrong values are saved, since they are worth a look.
 pub fn save(saves: &[Save], report: &Report) -> Result<()> {
     let mut findings = report.launches.iter().flat_map(|launch| &launch.findings);
-    let has_failed = report.error.is_some()
+    let has_failed = !report.reached_the_last_launch
         || findings.any(|finding| !matches!(finding.kind, Kind::Finding(FindingKind::WrongValue)));
-    let was_not_reached = |save: &Save| {
-        report.verdict != Verdict::Clean
-            && report.buffers.iter().all(|buffer| buffer.blueprint.name != save.buffer)
-    };
-    if saves.iter().any(|save| has_failed || was_not_reached(save)) {
+    if has_failed && !saves.is_empty() {
         eprintln!("Nothing was saved, because the run stopped early.");
         return Ok(());
     }
