@@ -33,6 +33,8 @@ enum Command {
     /// Run a kernel from its `// launch:` comments. Exits with 0 if it finds no mistake, 1 if it
     /// finds one, and 2 if it cannot tell
     Run(run::Options),
+    /// Print each line that one thread of a launch runs, and the variables that it changes
+    Trace(run::trace::Options),
     /// Run any program with the simulator as its GPU, or compile and run a CUDA C++ program. Exits
     /// with 1 if it finds a mistake, with 2 if it cannot tell, and otherwise with the program's code
     Exec(exec::Options),
@@ -49,6 +51,9 @@ enum Command {
         /// How many hints to show
         #[arg(default_value_t = 1, value_parser = clap::value_parser!(u8).range(1..))]
         count: u8,
+        /// A teacher's own folder of exercises
+        #[arg(long, value_name = "FOLDER")]
+        course: Option<PathBuf>,
     },
     /// Install a tool in the cache folder
     Setup { tool: Tool },
@@ -80,10 +85,13 @@ fn run(command: Command) -> Result<u8> {
         Command::Doctor => doctor::run(),
         Command::Check(options) => check::run(&options)?,
         Command::Run(options) => run::run(&options)?,
+        Command::Trace(options) => run::trace::run(&options)?,
         Command::Exec(options) => return exec::run(&options),
         Command::Serve => exec::serve(),
         Command::New { name } => new::run(&name).map(|()| true)?,
-        Command::Hint { name, count } => check::hint(&name, count.into()).map(|()| true)?,
+        Command::Hint { name, count, course } => {
+            check::hint(course.as_deref(), &name, count.into()).map(|()| true)?
+        }
         Command::Setup { tool } => set_up(tool).map(|()| true)?,
     };
     Ok(u8::from(!is_well))

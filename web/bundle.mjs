@@ -13,6 +13,7 @@ const { metafile } = await build({
     "live/ui/page.css",
     "live/ui/editor.css",
     "live/ui/result.css",
+    "live/ui/debugger/debugger.css",
   ],
   entryNames: "[name]",
   outdir: folder,

@@ -1,4 +1,4 @@
-//! Finds the book's files, and lists the PTX and the recordings.
+//! Finds the book's files, and lists those of each kind.
 
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
@@ -24,7 +24,12 @@ fn main() {
     let book = books_folder();
     println!("cargo::rustc-env=BOOK={}", book.display());
     let out = PathBuf::from(env::var_os("OUT_DIR").expect("cargo sets OUT_DIR"));
-    for (folder, ending) in [("kernels/ptx", "ptx"), ("book/recorded", "json")] {
+    for (folder, ending) in [
+        ("kernels/ptx", "ptx"),
+        ("book/recorded", "json"),
+        ("exercises/cases", "toml"),
+        ("exercises/solutions", "cu"),
+    ] {
         let folder = book.join(folder);
         println!("cargo::rerun-if-changed={}", folder.display());
         let list = out.join(format!("{ending}.rs"));

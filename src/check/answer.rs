@@ -4,14 +4,16 @@ use std::convert::Infallible;
 use std::sync::mpsc;
 use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use first_kernel_clang::Clang;
 use first_kernel_compilation::{Compiled, Diagnostic, Error, Request};
 use first_kernel_nvrtc::Nvrtc;
 use first_kernel_runner::judge;
+use first_kernel_runner::judge::exercises::Exercise;
 use first_kernel_runner::judge::verdict::{Judgement, Reason};
 use first_kernel_rustc::Toolchain;
 
+use super::course::Course;
 use crate::source::is_rust;
 
 /// For a kernel that stays within its budget in every block, but only just.
@@ -31,7 +33,15 @@ fn compile_cpp(request: &Request) -> Result<Compiled, Error> {
     }
 }
 
-pub fn judge(exercise: &str, file_name: &str, source: &str) -> Result<Judgement> {
+pub fn judge(
+    course: &Course,
+    exercise: &Exercise,
+    file_name: &str,
+    source: &str,
+) -> Result<Judgement> {
+    let task = course.task(exercise)?;
+    let solution = compile_cpp(&Request::new(&task.solution_name, &task.solution));
+    let solution = solution.with_context(|| format!("cannot compile {}", task.solution_name))?;
     let is_rust = is_rust(file_name);
     let mut compile = |request: &Request| {
         Ok::<_, Infallible>(match is_rust {
@@ -45,8 +55,10 @@ pub fn judge(exercise: &str, file_name: &str, source: &str) -> Result<Judgement>
     }
 
     let (sender, receiver) = mpsc::channel();
-    let exercise = exercise.to_owned();
-    std::thread::spawn(move || sender.send(judge::judge(&exercise, &builds)));
+    let data_files = course.data_files();
+    std::thread::spawn(move || {
+        sender.send(judge::judge(&task, &solution, &builds, data_files.as_deref()))
+    });
     let too_slow = || {
         Judgement::failed(
             Reason::EndlessLoop,

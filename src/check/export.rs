@@ -13,6 +13,7 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::answer;
+use super::course::Course;
 
 const FORMAT: u64 = 1;
 /// No browser stores as much as this.
@@ -42,13 +43,13 @@ impl Export {
     }
 
     /// The page's mark counts for nothing. The answer that earned it is judged, or else the latest.
-    pub fn judge(&self, exercise: &Exercise) -> Result<Judgement> {
+    pub fn judge(&self, course: &Course, exercise: &Exercise) -> Result<Judgement> {
         let mut judgement =
             Judgement::failed(Reason::NotAttempted, "the export has no answer to it");
         let work = self.work.get(&format!("exercise {}", exercise.name));
         let sources = work.iter().flat_map(|work| [&work.passed, &work.source]).flatten();
         for source in sources.filter(|source| !source.is_empty()) {
-            judgement = answer::judge(&exercise.name, &exercise.file, &normalise(source))?;
+            judgement = answer::judge(course, exercise, &exercise.file, &normalise(source))?;
             if judgement.is_solved() {
                 break;
             }

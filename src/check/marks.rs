@@ -15,7 +15,7 @@ struct Marks<'a> {
 #[derive(Serialize)]
 struct Mark<'a> {
     name: &'a str,
-    chapter: u32,
+    chapter: Option<u32>,
     solved: bool,
     failure: Option<&'a Failure>,
     #[serde(skip_serializing_if = "<[_]>::is_empty")]

@@ -1,10 +1,11 @@
 //! `first-kernel check` and `first-kernel hint`: which files to judge, and what to print.
 //!
-//! A kernel is run on the simulator against a catalogue of cases. Host code is built into a small
+//! A kernel is run on the simulator against its reference solution. Host code is built into a small
 //! program, whose driver calls are held to the exercise's rules. Nothing writes to a reader's file.
 
 mod answer;
 mod checkout;
+mod course;
 mod export;
 mod host;
 mod marks;
@@ -19,8 +20,9 @@ use first_kernel_runner::judge::verdict::{Judgement, Reason};
 use first_kernel_words::visible;
 use rayon::prelude::*;
 
-use crate::source::{is_rust, read};
+use crate::source::read;
 use checkout::checkout;
+use course::Course;
 use export::Export;
 
 const POLL: Duration = Duration::from_millis(150);
@@ -29,6 +31,9 @@ const POLL: Duration = Duration::from_millis(150);
 pub struct Options {
     /// One exercise; without it, all of them
     name: Option<String>,
+    /// Take the exercises, and by default the answers too, from a teacher's own folder
+    #[arg(long, value_name = "FOLDER")]
+    course: Option<PathBuf>,
     /// Judge this file instead of the one in exercises/
     #[arg(long, requires = "name")]
     file: Option<PathBuf>,
@@ -51,9 +56,10 @@ pub struct Options {
 
 /// Returns whether everything asked about is solved.
 pub fn run(options: &Options) -> Result<bool> {
+    let course = &Course::open(options.course.as_deref())?;
     let mut exercises = match &options.name {
-        Some(name) => vec![exercises::find(name)?],
-        None => exercises::all(),
+        Some(name) => vec![exercises::find(&course.exercises, name)?],
+        None => course.exercises.clone(),
     };
     if options.rust {
         exercises.retain(|exercise| exercise.in_rust);
@@ -75,14 +81,12 @@ pub fn run(options: &Options) -> Result<bool> {
     if let Some(file) = &options.file {
         ensure!(file.is_file(), "there is no file {}", file.display());
     }
-    if paths.iter().any(|path| !is_rust(path))
-        && exercises.iter().any(|exercise| !exercise.is_host_code())
-    {
+    if exercises.iter().any(|exercise| !exercise.is_host_code()) {
         Clang::find_or_install().context("a kernel must be compiled to be judged")?;
     }
     if options.watch {
         for (exercise, path) in exercises.iter().zip(&paths) {
-            watch(exercise, path, options.name.is_some())?;
+            watch(course, exercise, path, options.name.is_some())?;
         }
         return Ok(true);
     }
@@ -90,8 +94,8 @@ pub fn run(options: &Options) -> Result<bool> {
         .par_iter()
         .zip(&paths)
         .map(|(exercise, path)| match &export {
-            Some(export) => export.judge(exercise),
-            None => judge(exercise, path),
+            Some(export) => export.judge(course, exercise),
+            None => judge(course, exercise, path),
         })
         .collect::<Result<Vec<_>>>()?;
     let first_unsolved = judgements.iter().position(|judgement| !judgement.is_solved());
@@ -103,19 +107,22 @@ pub fn run(options: &Options) -> Result<bool> {
         print_progress(&exercises, &judgements);
     }
     if let Some(index) = first_unsolved.or(options.name.is_some().then_some(0)) {
-        print_verdict(&exercises[index], &paths[index], &judgements[index]);
+        print_verdict(course, &exercises[index], &paths[index], &judgements[index]);
     }
     Ok(first_unsolved.is_none())
 }
 
-pub fn hint(name: &str, count: usize) -> Result<()> {
-    let exercise = exercises::find(name)?;
+pub fn hint(course: Option<&Path>, name: &str, count: usize) -> Result<()> {
+    let course = Course::open(course)?;
+    let exercise = exercises::find(&course.exercises, name)?;
     let total = exercise.hints.len();
     for (index, hint) in exercise.hints.iter().take(count).enumerate() {
-        println!("Hint {} of {total}: {hint}\n", index + 1);
+        println!("Hint {} of {total}: {}\n", index + 1, visible(hint));
     }
     if count < total {
-        println!("For more: {} hint {} {}", program(), exercise.name, count + 1);
+        println!("For more: {} {}", hint_command(&course, &exercise), count + 1);
+    } else if course.folder.is_some() {
+        println!("There are no more hints.");
     } else {
         println!("That was the last hint. The book's appendix has the solution.");
     }
@@ -127,7 +134,11 @@ impl Options {
         if let Some(file) = self.file.as_ref().or(self.export.as_ref()) {
             return Ok(file.clone());
         }
-        let folder = self.folder.clone().or_else(|| Some(checkout()?.join("exercises")));
+        let folder = self
+            .folder
+            .clone()
+            .or(self.course.clone())
+            .or_else(|| Some(checkout()?.join("exercises")));
         let folder = folder.context("there is no exercises/ folder here: run this in the book's folder, or give --file or --folder")?;
         ensure!(folder.is_dir(), "there is no folder {}", folder.display());
         if self.rust {
@@ -137,27 +148,29 @@ impl Options {
     }
 }
 
-fn program() -> &'static str {
-    if checkout().is_some() { "cargo run --" } else { "first-kernel" }
+fn hint_command(course: &Course, exercise: &Exercise) -> String {
+    let program = if checkout().is_some() { "cargo run --" } else { "first-kernel" };
+    let flag = course.folder.as_ref().map(|folder| format!(" --course {folder:?}"));
+    format!("{program} hint{} {}", flag.unwrap_or_default(), exercise.name)
 }
 
 /// An error means that no verdict could be reached, through no fault of the file.
-fn judge(exercise: &Exercise, path: &Path) -> Result<Judgement> {
+fn judge(course: &Course, exercise: &Exercise, path: &Path) -> Result<Judgement> {
     let name = path.display().to_string();
     Ok(match read(path) {
         Err(error) => Judgement::failed(Reason::Unreadable, format!("cannot read {name}: {error}")),
         Ok(source) if exercise.is_host_code() => host::judge(exercise, &name, &source)?,
-        Ok(source) => answer::judge(&exercise.name, &name, &source)?,
+        Ok(source) => answer::judge(course, exercise, &name, &source)?,
     })
 }
 
 /// Returns once the exercise is solved, unless it is the only one being watched.
-fn watch(exercise: &Exercise, path: &Path, forever: bool) -> Result<()> {
+fn watch(course: &Course, exercise: &Exercise, path: &Path, forever: bool) -> Result<()> {
     loop {
         // Comparing contents copes with editors that save by renaming, and with shared folders.
         let judged = read(path).ok();
-        let judgement = judge(exercise, path)?;
-        print_verdict(exercise, path, &judgement);
+        let judgement = judge(course, exercise, path)?;
+        print_verdict(course, exercise, path, &judgement);
         if judgement.is_solved() && !forever {
             return Ok(());
         }
@@ -172,16 +185,15 @@ fn print_progress(exercises: &[Exercise], judgements: &[Judgement]) {
     for (exercise, judgement) in exercises.iter().zip(judgements) {
         let mark = if judgement.is_solved() { 'x' } else { ' ' };
         let aside = if judgement.warnings.is_empty() { "" } else { " (with a warning)" };
-        println!(
-            "[{mark}] {:<16} chapter {:<3} {}{aside}",
-            exercise.name, exercise.chapter, exercise.title
-        );
+        let chapter =
+            exercise.chapter.map(|number| format!("chapter {number:<3} ")).unwrap_or_default();
+        println!("[{mark}] {:<16} {chapter}{}{aside}", exercise.name, visible(&exercise.title));
     }
     let solved = judgements.iter().filter(|judgement| judgement.is_solved()).count();
     println!("\n{solved} of {} solved.\n", exercises.len());
 }
 
-fn print_verdict(exercise: &Exercise, path: &Path, judgement: &Judgement) {
+fn print_verdict(course: &Course, exercise: &Exercise, path: &Path, judgement: &Judgement) {
     for warning in &judgement.warnings {
         eprintln!("{warning}\n");
     }
@@ -191,7 +203,9 @@ fn print_verdict(exercise: &Exercise, path: &Path, judgement: &Judgement) {
             let text =
                 format!("`{}` is not solved yet: {}\n\n{failure}", exercise.name, path.display());
             println!("{}", visible(&text));
-            println!("\nFor a hint: {} hint {}", program(), exercise.name);
+            if !exercise.hints.is_empty() {
+                println!("\nFor a hint: {}", hint_command(course, exercise));
+            }
         }
     }
 }

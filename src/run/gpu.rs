@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use first_kernel::cudarc::driver::sys::CUresult;
 use first_kernel::cudarc::driver::{
-    CudaContext, CudaModule, CudaSlice, CudaStream, DriverError, LaunchConfig, PushKernelArg,
+    CudaContext, CudaModule, CudaSlice, CudaStream, DevicePtr, DriverError, LaunchConfig,
+    PushKernelArg,
 };
 use first_kernel::cudarc::nvrtc::Ptx;
 use first_kernel_runner::Gpu;
@@ -53,17 +54,20 @@ impl Card {
             None => self.module.insert(self.stream.context().load_module(Ptx::from_src(ptx))?),
         };
         let function = module.load_function(&step.signature.kernel.name)?;
-        let slots: Vec<ValueSlot> = step.arguments.iter().map(slot).collect();
+        for fill in &step.fills {
+            let mut variable = module.get_global(&fill.symbol, &self.stream)?;
+            self.stream.memcpy_htod(&fill.bytes, &mut variable.slice_mut(..fill.bytes.len()))?;
+        }
+        let address_of = |index: usize| self.slices[index].device_ptr(&self.stream).0;
+        let slots =
+            Vec::from_iter(step.arguments.iter().map(|passed| slot(&passed.bytes(address_of))));
         let lengths = step.signature.kernel.slice_lengths(|place| match step.arguments[place] {
             Passed::Buffer(index) => self.slices[index].len(),
-            Passed::Value(_) => 0,
+            Passed::Value(_) | Passed::Struct(..) => 0,
         });
         let mut launch = self.stream.launch_builder(&function);
-        for (passed, slot) in step.arguments.iter().zip(&slots) {
-            match passed {
-                Passed::Value(_) => launch.arg(slot),
-                Passed::Buffer(index) => launch.arg(&self.slices[*index]),
-            };
+        for slot in &slots {
+            launch.arg(slot);
         }
         for length in &lengths {
             launch.arg(length);
@@ -80,11 +84,9 @@ impl Card {
     }
 }
 
-fn slot(passed: &Passed) -> ValueSlot {
+fn slot(bytes: &[u8]) -> ValueSlot {
     let mut slot = [0; size_of::<ValueSlot>()];
-    if let Passed::Value(bytes) = passed {
-        slot[..bytes.len()].copy_from_slice(bytes);
-    }
+    slot[..bytes.len()].copy_from_slice(bytes);
     slot
 }
 

@@ -2,9 +2,10 @@
 
 mod capture;
 mod compilers;
-mod data;
+pub mod data;
 mod files;
 mod gpu;
+pub mod trace;
 
 use std::convert::Infallible;
 use std::path::{Path, PathBuf};
@@ -75,20 +76,10 @@ pub fn run(options: &Options) -> Result<bool> {
 }
 
 fn run_file(options: &Options) -> Result<Report> {
-    let budget = budget_from_environment().map_err(anyhow::Error::msg)?;
-    let source = options.file.clone();
-    let read_file = move |name: &str| {
-        let folder = source.parent().unwrap_or(Path::new(""));
-        data::load(&folder.join(name)).map_err(|error| format!("{error:#}"))
-    };
     let settings = Settings {
-        kernels: options.kernels.clone(),
-        budget,
-        larger_budget: how_to_raise_budget(budget),
         wants_profile: options.profile || is_profile_asked_for().map_err(anyhow::Error::msg)?,
         frame: Frame { first_thread: options.picture_from, ..Frame::default() },
-        wants_grids: false,
-        read_file: Some(Box::new(read_file)),
+        ..settings(&options.file, &options.kernels)?
     };
     let file = File::read(&options.file)?;
     let headers = file.headers()?;
@@ -103,4 +94,15 @@ fn run_file(options: &Options) -> Result<Report> {
     let Ok(mut report) = first_kernel_runner::run(&request, &mut compile, gpu, &settings);
     report.set_device(ctx.name().map_err(first_kernel::Error::from)?);
     Ok(report)
+}
+
+fn settings(file: &Path, kernels: &[String]) -> Result<Settings> {
+    let budget = budget_from_environment().map_err(anyhow::Error::msg)?;
+    Ok(Settings {
+        kernels: kernels.into(),
+        budget,
+        larger_budget: how_to_raise_budget(budget),
+        read_file: Some(data::reader(file.parent().unwrap_or(Path::new("")).into())),
+        ..Settings::default()
+    })
 }

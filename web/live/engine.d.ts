@@ -11,6 +11,8 @@ export interface Engine {
    * Never rejects. An engine does one job at a time: a new one stops the one before it.
    */
   run(request: RunRequest, watch?: Watch): Promise<RunResult | Problem>;
+  /** Records one block of a launch for the debugger. Never rejects. */
+  debug(request: DebugRequest, watch?: Watch): Promise<Recording | Refusal | Problem>;
   /** Judges an answer, as `first-kernel check` does. Never rejects. */
   judge(request: JudgeRequest, watch?: Watch): Promise<Judgement | Problem>;
   /** The kernel exercises, in order. This fetches a small list, and no WebAssembly. */
@@ -36,7 +38,11 @@ export interface RunRequest {
    */
   source: string;
   picture?: PictureFrame;
+  photos?: Photos;
 }
+
+/** What `file("name")` reads, by that name. */
+export type Photos = Record<string, { width: number; height: number; rgba: number[] }>;
 
 /** The part of a launch that a picture shows. */
 export interface PictureFrame {
@@ -122,6 +128,8 @@ export interface RunResult {
   buffers: Buffer[];
   /** One for each kernel that ran to its end with no mistake. */
   profiles: Profile[];
+  /** Their counts side by side, for a fixed-width font, if there are several. */
+  comparison: string | null;
 }
 
 export interface Launch {
@@ -147,7 +155,19 @@ export interface Finding {
   /** The whole report, laid out like an error from rustc. */
   message: string;
   /** The lines to mark, the main one first, each with what a thread did there. May be empty. */
-  sites: { line: number; text: string }[];
+  sites: Site[];
+}
+
+export type Triple = [number, number, number];
+
+export interface Site {
+  line: number;
+  text: string;
+  /** The first thread that did it. */
+  block: Triple;
+  thread: Triple;
+  /** The byte that it touched, if the mistake is in an access. */
+  offset: number | null;
 }
 
 /** Threads against elements. */
@@ -261,11 +281,16 @@ export interface Exercise {
   hints: string[];
   /** The file as a reader first finds it. */
   original: string;
+  /** Where the site has its reference solution's PTX. */
+  solution: string;
 }
 
 export interface Judgement {
   type: "judgement";
   solved: boolean;
+  /** For the debugger: the case that fails, or else the first, as a launch line. */
+  launch: string;
+  sites: Site[];
   /** As in `check --json`. */
   failure: {
     /** Such as `does-not-compile`, `wrong-result` or `race`. */
@@ -283,4 +308,94 @@ export interface Judgement {
   } | null;
   warnings: string[];
   compilation: Compilation;
+}
+
+export interface DebugRequest {
+  file: string;
+  source: string;
+  wish: Wish;
+  photos?: Photos;
+}
+
+/** Blocks and threads are numbered with x counting fastest. */
+export interface Wish {
+  launch: number;
+  block: number;
+  warp: number;
+  /** Two threads, whose warps take each other's turns, or else whose blocks do. */
+  swap: [number, number] | null;
+  goal: Goal;
+}
+
+/** A line or a write is the first after the step `after`, or else the first of all. */
+export type Goal =
+  | { type: "start" }
+  | { type: "step"; step: number }
+  | { type: "line"; line: number; after: number }
+  | { type: "mistake"; lane: number; line: number; offset: number | null }
+  /** It may lead to another warp or block. With no `after`, it is the last write of the launch. */
+  | { type: "write"; memory: string; element: number; after: number | null };
+
+/** Why nothing was launched, laid out for a fixed-width font. */
+export interface Refusal {
+  type: "refused";
+  reason: string;
+}
+
+/** Up to 1,000 steps around the goal. */
+export interface Recording {
+  type: "recording";
+  launches: { text: string; grid: Triple; block: Triple }[];
+  launch: number;
+  block: number;
+  warp: number;
+  memories: Memory[];
+  rows: Row[];
+  /** The number of the first of `steps`, and how many there are in all. */
+  first: number;
+  total: number;
+  steps: Step[];
+  /** The number of the state after the block's last step. One more follows if later blocks have run. */
+  end: number;
+  /** Null if the block never comes to it. */
+  goal: number | null;
+  notes: string[];
+}
+
+export interface Memory {
+  name: string;
+  kind: "shared" | "constant" | "variable" | "buffer";
+  len: number;
+  width: number | null;
+  /** Those on show, in order. */
+  elements: number[];
+}
+
+export interface Row {
+  name: string;
+  /** It is a parameter. */
+  isGiven: boolean;
+  /** For each lane. It is empty where the variable is out of scope, and `?` where it is unset. */
+  values: string[];
+}
+
+/** The block just before a step, and what the step then does. Lanes are the bits of a number. */
+export interface Step {
+  /** Null if the watched warp does not run. */
+  line: number | null;
+  /** Null in the kernel itself. */
+  function: string | null;
+  lanes: number;
+  alive: number;
+  /** A number is the line of the barrier at which a warp waits. */
+  warps: (number | "not-started" | "ready" | "finished")[];
+  /** Indices into the recording's rows. */
+  rows: number[];
+  /** What differs from the step before. The first step of a recording has every element. */
+  changes: [memory: number, element: number, value: string][];
+  /** Read, written, or refused. */
+  touches: [memory: number, element: number, how: "R" | "W" | "X"][];
+  /** The lanes whose access is refused. */
+  faults: number;
+  printed: string;
 }

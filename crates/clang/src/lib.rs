@@ -7,6 +7,7 @@
 #![forbid(unsafe_code)]
 
 mod checks;
+mod debugging;
 mod error;
 mod front;
 mod llvm;
@@ -87,7 +88,8 @@ pub fn compile(request: &Request, answers: &[Answer]) -> Result<Step, Error> {
         checks::simplify(&mut module)?;
     }
     let instances = take_instances(&mut module, request.instances)?;
-    let ptx = ptx_of(&module, request.optimise)?;
+    let variables = debugging::describe(&mut module, request.optimise);
+    let ptx = variables.attach_to(&ptx_of(&module, request.optimise)?);
     Ok(Step::Done(Compiled { ptx, instances, warnings: source.warnings(&first.log) }))
 }
 

@@ -5,7 +5,7 @@
 use std::collections::BTreeMap;
 
 use first_kernel_ptx::{self as ptx, names::demangle};
-use first_kernel_types::debug::{Entry, Id, Types};
+use first_kernel_types::debug::{Entry, Id, Member, Types};
 use first_kernel_types::{Number, Obstacle};
 use gimli::{AttributeValue, DwAt, EndianSlice, LittleEndian};
 
@@ -157,7 +157,7 @@ fn entry(node: &Node, children: &[&Node]) -> Option<Entry> {
         }
         gimli::DW_TAG_array_type => {
             let lens = children.iter().map(|dimension| dimension.len.unwrap_or(0));
-            Entry::Array { of, len: lens.fold(1, usize::saturating_mul) }
+            Entry::Array { of, lens: lens.collect() }
         }
         gimli::DW_TAG_structure_type | gimli::DW_TAG_class_type | gimli::DW_TAG_union_type
             if bytes == 0 && children.is_empty() =>
@@ -173,7 +173,9 @@ fn entry(node: &Node, children: &[&Node]) -> Option<Entry> {
             if children.iter().any(|child| child.tag == gimli::DW_TAG_variant_part) {
                 return Some(opaque(Obstacle::NoNumbers));
             }
-            let members = children.iter().filter_map(|child| Some((child.start?, child.of)));
+            let members = children.iter().filter_map(|child| {
+                Some(Member { name: child.name.clone(), offset: child.start?, of: child.of })
+            });
             Entry::Struct { name, bytes, members: members.collect() }
         }
         _ => return None,

@@ -20,6 +20,12 @@ pub static STARTER: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/starte
 /// `exercises/exercises.toml`
 pub const EXERCISES: &str = include_str!(concat!(env!("BOOK"), "/exercises/exercises.toml"));
 
+/// Each file of `exercises/cases`, by its stem.
+pub static CASES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/toml.rs"));
+
+/// Each kernel of `exercises/solutions`, by its stem.
+pub static SOLUTIONS: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/cu.rs"));
+
 /// `kernels/vector_add.cu`
 pub const VECTOR_ADD: &str = include_str!(concat!(env!("BOOK"), "/kernels/vector_add.cu"));
 

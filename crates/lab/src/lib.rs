@@ -7,6 +7,7 @@
 mod buffers;
 mod contents;
 mod timings;
+mod trace;
 
 use std::sync::Arc;
 
@@ -20,6 +21,7 @@ use first_kernel_views::{commas, counted};
 pub use buffers::{buffer, grid, image, slice};
 pub use first_kernel_views::{View, profile};
 pub use timings::Timings;
+pub use trace::trace;
 
 /// Compiles `source` and loads its one kernel.
 ///

@@ -41,6 +41,10 @@ pub enum Cost {
     StrayDouble,
     /// Blocks that leave much of a warp empty.
     PartialWarps,
+    /// Loads of bytes that the thread or its block has loaded before.
+    RepeatedReads,
+    /// Much work in so few blocks that most of a card's SMs have none.
+    FewBlocks,
 }
 
 /// One cost, and what to change.
@@ -76,6 +80,16 @@ impl Profile {
         }
         let cost = Cost::PartialWarps;
         all.extend(adviser.partial_warps().map(|help| Advice { cost, line: None, help }));
+        all.extend(self.repeated_reads().map(|help| Advice {
+            cost: Cost::RepeatedReads,
+            line: None,
+            help,
+        }));
+        all.extend(self.few_blocks().map(|help| Advice {
+            cost: Cost::FewBlocks,
+            line: None,
+            help,
+        }));
         all
     }
 }

@@ -28,6 +28,11 @@ pub struct Evidence {
     pub own_local_loads: u64,
     /// Atomics that a block could combine first: not swaps, which locks are made of.
     pub can_combine_atomics: bool,
+    /// The bytes that threads of the first block loaded, unless a whole warp loaded the same.
+    pub sampled_bytes: u64,
+    /// Those that the same thread had loaded before, and those that only another had.
+    pub own_repeats: u64,
+    pub others_repeats: u64,
     pub widens_a_float: bool,
     pub narrows_a_double: bool,
 }
@@ -54,6 +59,9 @@ impl Evidence {
         self.idle_after_taking += other.idle_after_taking;
         self.own_local_loads += other.own_local_loads;
         self.can_combine_atomics |= other.can_combine_atomics;
+        self.sampled_bytes += other.sampled_bytes;
+        self.own_repeats += other.own_repeats;
+        self.others_repeats += other.others_repeats;
         self.widens_a_float |= other.widens_a_float;
         self.narrows_a_double |= other.narrows_a_double;
     }

@@ -6,13 +6,16 @@
 #![warn(missing_docs)]
 
 mod advice;
+mod comparison;
 mod counts;
 mod evidence;
 mod profile;
 mod text;
+mod whole_launch;
 mod words;
 
 pub use advice::{Advice, Cost};
+pub use comparison::side_by_side;
 pub use counts::Counts;
 #[doc(hidden)]
 pub use evidence::{Evidence, Spacing};

@@ -4,15 +4,16 @@ use first_kernel_types::{Layout, Number};
 use first_kernel_words::counted;
 
 use super::buffer::Buffer;
-use super::description::{Contents, DataFile, Literal, Recipe, Size};
+use super::description::{Constants, Contents, DataFile, Line, Literal, Recipe, Size};
 use super::plan::MAX_BYTES;
 use super::report::Refusal;
 use super::value::{Value, bits, check_fit};
 
 /// Gives the numbers of the file that a launch line names, or says in a sentence why it cannot.
-pub type ReadFile = dyn Fn(&str) -> Result<Array, String>;
+pub type ReadFile = dyn Fn(&str) -> Result<Array, String> + Send + Sync;
 
 /// Numbers of one type. The last index changes fastest.
+#[derive(Clone)]
 pub struct Array {
     pub number: Number,
     pub shape: Vec<usize>,
@@ -23,13 +24,37 @@ pub struct Array {
 }
 
 impl Array {
-    pub(crate) fn read(file: &DataFile, read: Option<&ReadFile>) -> Result<Self, String> {
-        let read = read.ok_or("a page reads no files. Give the source to `first-kernel run`")?;
-        let array = read(&file.path).map_err(|why| format!("cannot read {}: {why}", file.path))?;
+    pub(crate) fn read(path: &str, read: Option<&ReadFile>) -> Result<Self, String> {
+        let read =
+            read.ok_or("no data file can be read here. Give the source to `first-kernel run`")?;
+        let array = read(path).map_err(|why| format!("cannot read {path}: {why}"))?;
         if array.bytes.is_empty() {
-            return Err(format!("{} holds no numbers", file.path));
+            return Err(format!("{path} holds no numbers"));
         }
         Ok(array)
+    }
+
+    /// Adds the values of each `width("path")` and `height("path")` in a line.
+    pub(crate) fn add_sides(
+        line: &Line,
+        read: Option<&ReadFile>,
+        constants: &mut Constants,
+    ) -> Result<(), String> {
+        let after =
+            ["width(\"", "height(\""].iter().flat_map(|start| line.text.split(start).skip(1));
+        for path in after.filter_map(|rest| Some(rest.split_once('"')?.0.trim())) {
+            let [width, height] = ["width", "height"].map(|side| format!("{side}(\"{path}\")"));
+            if !constants.contains_key(&width) {
+                let shape = Self::read(path, read)?.shape;
+                let (rows, columns) = match shape[..] {
+                    [rows, columns, ..] => (rows, columns),
+                    _ => (1, shape.iter().product()),
+                };
+                constants.insert(width, Literal::Whole(columns as i128));
+                constants.insert(height, Literal::Whole(rows as i128));
+            }
+        }
+        Ok(())
     }
 
     /// Its shape is the rows, if the buffer has any, the elements, and each one's numbers if they are several.

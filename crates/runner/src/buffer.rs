@@ -50,13 +50,19 @@ impl Buffer {
 
     /// `None` if it is unwritten.
     pub fn value(&self, element: usize, field: &Field) -> Option<Value> {
+        Some(Value::read(field.number, &self.bits(element, field)?.to_le_bytes()))
+    }
+
+    pub fn bits(&self, element: usize, field: &Field) -> Option<u64> {
         let place = self.place(element, field);
         let next_gap =
             self.unwritten.get(self.unwritten.partition_point(|gap| gap.end <= place.start));
         if next_gap.is_some_and(|gap| gap.start < place.end) {
             return None;
         }
-        Some(Value::read(field.number, &self.bytes[place]))
+        let mut bits = [0; 8];
+        bits[..place.len()].copy_from_slice(&self.bytes[place]);
+        Some(u64::from_le_bytes(bits))
     }
 
     /// The elements of which no byte is written. A kernel may well leave part of a struct alone.

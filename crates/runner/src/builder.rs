@@ -131,7 +131,7 @@ impl<I> Builder<'_, '_, I> {
     ) -> Result<HashMap<String, Layout>, Stop<I>> {
         const KERNEL: &str = "first_kernel_type";
         let mut types = HashMap::new();
-        for argument in descriptions.iter().flat_map(|description| &description.arguments) {
+        for argument in descriptions.iter().flat_map(Description::all_arguments) {
             let (Argument::New(Recipe { element: Some(name), .. })
             | Argument::File(DataFile { element: Some(name), .. })) = argument
             else {

@@ -21,21 +21,30 @@ pub struct Checking {
     stops: Vec<String>,
 }
 
+/// The build, and its symbol for the kernel of each step.
+pub fn load(compiled: &Compiled, plan: &Plan) -> Result<(Module, Vec<String>), Error> {
+    let module = Module::parse(&compiled.ptx).map_err(broken)?;
+    let signatures = signature::all(&module, &compiled.instances);
+    let mut kernels = Vec::new();
+    for Step { signature: wanted, .. } in &plan.steps {
+        // The compilers give a `static` kernel different symbols.
+        let same_symbol = signatures.iter().find(|one| one.kernel.name == wanted.kernel.name);
+        let found = same_symbol.or(signatures.iter().find(|one| one.name == wanted.name));
+        let found = found.filter(|one| checking::take_the_same(one.kernel, wanted.kernel));
+        let differs = || Error::Broken(format!("`{}` has other parameters in it", wanted.name));
+        kernels.push(found.ok_or_else(differs)?.kernel.name.clone());
+    }
+    Ok((module, kernels))
+}
+
+fn broken(error: first_kernel_sim::Error) -> Error {
+    Error::Broken(error.to_string())
+}
+
 impl Checking {
     /// `compiled` has its sources attached.
     pub fn new(compiled: &Compiled, plan: &Plan) -> Result<Self, Error> {
-        let broken = |error: first_kernel_sim::Error| Error::Broken(error.to_string());
-        let module = Module::parse(&compiled.ptx).map_err(broken)?;
-        let signatures = signature::all(&module, &compiled.instances);
-        let mut kernels = Vec::new();
-        for Step { signature: wanted, .. } in &plan.steps {
-            // The compilers give a `static` kernel different symbols.
-            let same_symbol = signatures.iter().find(|one| one.kernel.name == wanted.kernel.name);
-            let found = same_symbol.or(signatures.iter().find(|one| one.name == wanted.name));
-            let found = found.filter(|one| checking::take_the_same(one.kernel, wanted.kernel));
-            let differs = || Error::Broken(format!("`{}` has other parameters in it", wanted.name));
-            kernels.push(found.ok_or_else(differs)?.kernel.name.clone());
-        }
+        let (module, kernels) = load(compiled, plan)?;
         let simulation = Simulation::new(&module).map_err(broken)?;
         Ok(Self { simulation, kernels, allowance: ALLOWANCE, is_behind: false, stops: Vec::new() })
     }

@@ -9,6 +9,7 @@ pub mod buffer;
 mod builder;
 mod checking;
 mod constants;
+pub mod debug;
 mod description;
 mod excerpt;
 mod expect;

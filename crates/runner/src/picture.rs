@@ -103,7 +103,7 @@ fn candidates(
     buffers: &[Buffer],
 ) -> Vec<Candidate> {
     let mut found = Vec::new();
-    for (argument, index) in step.buffers() {
+    for (argument, index) in step.buffer_arguments() {
         let target = Target::Argument(argument);
         let Some(totals) = outcome.trace.totals_of(&target) else { continue };
         if !outcome.findings.is_empty() && !is_named_by_a_finding(&target, outcome) {

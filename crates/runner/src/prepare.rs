@@ -2,25 +2,34 @@
 
 use std::collections::HashMap;
 
-use first_kernel_compilation::{Caller, Error, Request};
+use first_kernel_compilation::{Caller, Compiled, Error, Request};
 use first_kernel_cuda_source::kernels::kernels;
 use first_kernel_cuda_source::launches::launches;
 use first_kernel_cuda_source::listing::Listing;
 use first_kernel_sim::Module;
 
 use super::advice::{self, Adviser, Trouble};
-use super::array::ReadFile;
+use super::array::{Array, ReadFile};
 use super::builder::{Builder, Compile, Stop};
 use super::checking::Checking;
 use super::description::{self, Argument, Line};
 use super::expect::Expectation;
-use super::plan::Plan;
+use super::plan::{Plan, Variable};
 use super::report::{Refusal, Report};
 use super::session::{self, Gpu, Settings};
 use super::signature::{self, Signature};
 use super::{constants, left_out, templates};
 
 const MAX_LAUNCHES: usize = 1000;
+
+/// A file that has compiled, and whose launch lines fit its kernels.
+pub struct Prepared<'a> {
+    pub module: &'a Module,
+    /// Both builds have their sources attached.
+    pub ptx: &'a str,
+    pub checking: Result<Compiled, Error>,
+    pub plan: &'a Plan<'a>,
+}
 
 /// Compiles a file, and runs its launch lines in order until one fails. With a `gpu`, the simulator
 /// checks each launch first.
@@ -30,22 +39,37 @@ pub fn run<Interruption>(
     gpu: Option<&mut dyn Gpu>,
     settings: &Settings,
 ) -> Result<Report, Interruption> {
+    let run_all = |Prepared { module, ptx, checking, plan }: Prepared, report: &mut Report| {
+        let checking = checking.and_then(|compiled| Checking::new(&compiled, plan));
+        report.note = checking.as_ref().err().map(Error::as_note);
+        session::run(module, ptx, checking.ok(), plan, gpu, settings, report)
+    };
+    Ok(prepare(file, compile, settings, run_all)?.0)
+}
+
+/// Gives `act` the prepared file. If that has no result, the report says why.
+pub fn prepare<T, Interruption>(
+    file: &Request,
+    compile: &mut Compile<Interruption>,
+    settings: &Settings,
+    act: impl FnOnce(Prepared, &mut Report) -> Result<T, Refusal>,
+) -> Result<(Report, Option<T>), Interruption> {
     let mut report = Report::new(file.file_name.into());
     let mut builder = Builder { file: Request { caller: Caller::LaunchLine, ..*file }, compile };
-    match build_and_run(&mut builder, gpu, settings, &mut report) {
-        Ok(()) => {}
+    match build(&mut builder, settings, &mut report, act) {
+        Ok(result) => return Ok((report, Some(result))),
         Err(Stop::Refused(refusal)) => report.refuse(refusal),
         Err(Stop::Interrupted(interruption)) => return Err(interruption),
     }
-    Ok(report)
+    Ok((report, None))
 }
 
-fn build_and_run<I>(
+fn build<T, I>(
     builder: &mut Builder<I>,
-    gpu: Option<&mut dyn Gpu>,
     settings: &Settings,
     report: &mut Report,
-) -> Result<(), Stop<I>> {
+    act: impl FnOnce(Prepared, &mut Report) -> Result<T, Refusal>,
+) -> Result<T, Stop<I>> {
     let file = builder.file;
     let lines = description::only(description::lines(file.source), &settings.kernels);
     let lines = lines.map_err(Refusal::cannot_tell)?;
@@ -70,14 +94,7 @@ fn build_and_run<I>(
             report.has_main = left_out::has_main(&listing);
             report.diagnostics.extend(left_out::launch_comments(&listing));
             report.diagnostics.extend(left_out::newer_architecture(&listing, &compiled.ptx));
-            plan(
-                builder,
-                &lines,
-                &listing,
-                &signatures,
-                module.is_rust(),
-                settings.read_file.as_deref(),
-            )?
+            plan(builder, &lines, &listing, &signatures, &module, settings.read_file.as_deref())?
         }
     };
     let plan = match planned {
@@ -94,9 +111,7 @@ fn build_and_run<I>(
         }
     };
     let checking = builder.checking_build(&templates::named(&lines))?;
-    let checking = checking.and_then(|compiled| Checking::new(&compiled, &plan));
-    report.note = checking.as_ref().err().map(Error::as_note);
-    Ok(session::run(&module, &ptx, checking.ok(), &plan, gpu, settings, report)?)
+    Ok(act(Prepared { module: &module, ptx: &ptx, checking, plan: &plan }, report)?)
 }
 
 fn plan<'a, I>(
@@ -104,15 +119,19 @@ fn plan<'a, I>(
     lines: &'a [Line],
     listing: &Listing,
     signatures: &'a [Signature<'a>],
-    is_rust: bool,
+    module: &Module,
     read_file: Option<&'a ReadFile>,
 ) -> Result<Result<Plan<'a>, Trouble<'a>>, Stop<I>> {
     if lines.is_empty() {
         return Ok(Err(Trouble::NoLine));
     }
     let claims = description::claims(builder.file.source);
-    let constants =
-        builder.constants(constants::used_by(&[lines, &claims].concat(), listing), is_rust)?;
+    let (comments, is_rust) = ([lines, &claims].concat(), module.is_rust());
+    let mut constants = builder.constants(constants::used_by(&comments, listing), is_rust)?;
+    for line in &comments {
+        let added = Array::add_sides(line, read_file, &mut constants);
+        added.map_err(|why| advice::at_line(Refusal::cannot_tell(why), line, &builder.file))?;
+    }
     let mut descriptions = Vec::new();
     for line in lines {
         match line.parse(&constants) {
@@ -126,10 +145,19 @@ fn plan<'a, I>(
     }
     let types = if is_rust { HashMap::new() } else { builder.types(&descriptions)? };
     let mut plan = Plan::new(&descriptions, types, read_file);
+    if descriptions.iter().any(|description| !description.fills.is_empty()) {
+        let unknown = |error| {
+            Refusal::cannot_tell(format!("`with` needs clang, for the variables' types: {error}"))
+        };
+        let described = builder.checking_build(&templates::named(lines))?.map_err(unknown)?;
+        plan.variables = Variable::all(module, &described.ptx);
+    }
     for (line, description) in lines.iter().zip(&descriptions) {
         if let Err(refusal) = plan.add(line, description, signatures) {
             // A suggested line would drop the reader's data.
-            if description.arguments.iter().any(|one| matches!(one, Argument::File(_))) {
+            if !description.fills.is_empty()
+                || description.all_arguments().any(|one| matches!(one, Argument::File(_)))
+            {
                 return Err(advice::at_line(refusal, line, &builder.file).into());
             }
             return Ok(Err(Trouble::Line(line, refusal)));

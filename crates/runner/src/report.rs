@@ -219,6 +219,10 @@ impl Refusal {
         Self { verdict: Verdict::Mistake, message: message.to_string(), line: None }
     }
 
+    pub fn about(self, label: &str) -> Self {
+        Self { message: format!("for {label}, {}", self.message), ..self }
+    }
+
     /// For PTX that the simulator will not load.
     pub fn of_module(error: first_kernel_sim::Error) -> Self {
         if matches!(error, first_kernel_sim::Error::TooLarge(_)) {

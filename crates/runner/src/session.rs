@@ -136,7 +136,7 @@ impl Session<'_, '_> {
 
     /// Adds those that no earlier launch has made.
     fn make_buffers(&mut self, step: &Step) -> Result<(), Remark> {
-        for (_, index) in step.buffers() {
+        for index in step.buffers() {
             if index == self.buffers.len() {
                 let buffer = Buffer::new(self.plan.buffers[index].clone());
                 self.optimised.add(&buffer).map_err(Remark::cannot_run)?;
@@ -165,7 +165,7 @@ impl Session<'_, '_> {
             let reason = "because an unchecked launch may have changed its `__device__` variables";
             return Some(format!("Not checked on the simulator, {reason}."));
         }
-        let sizes = step.buffers().into_iter().map(|(_, index)| self.buffers[index].bytes.len());
+        let sizes = step.buffers().into_iter().map(|index| self.buffers[index].bytes.len());
         (step.threads() > MAX_CHECKED_THREADS || sizes.sum::<usize>() > MAX_CHECKED_BYTES).then(
             || {
                 format!(
@@ -185,9 +185,7 @@ impl Session<'_, '_> {
             self.optimised.run(&step.signature.kernel.name, step, &mut launch, |_| Some(frame));
         let mut outcome = outcome.map_err(Remark::cannot_run)?;
         for index in self.reachable(step) {
-            let (bytes, unwritten) = self.optimised.session.read(self.optimised.ids[index]);
-            self.buffers[index].bytes.copy_from_slice(bytes);
-            self.buffers[index].unwritten = unwritten;
+            self.optimised.read(index, &mut self.buffers[index]);
         }
         if let [only] = &outcome.findings[..]
             && only.kind == FindingKind::NotSimulated
@@ -197,7 +195,7 @@ impl Session<'_, '_> {
                 Some(format!("Not checked on the simulator, which lacks {}.", only.title));
             return Ok(());
         }
-        for (argument, index) in step.buffers() {
+        for (argument, index) in step.buffer_arguments() {
             let totals = outcome.trace.totals_of(&Target::Argument(argument));
             self.buffers[index].is_changed |= totals.is_some_and(|all| all.first_write.is_some());
         }
@@ -260,7 +258,7 @@ impl Session<'_, '_> {
     }
 }
 
-fn within_the_simulators_limit(step: &Step) -> Result<(), Refusal> {
+pub fn within_the_simulators_limit(step: &Step) -> Result<(), Refusal> {
     if step.threads() <= MAX_SIMULATED_THREADS {
         return Ok(());
     }
@@ -277,7 +275,7 @@ fn within_the_simulators_limit(step: &Step) -> Result<(), Refusal> {
 fn never_written(plan: &Plan, place: usize, buffers: &[Buffer]) -> Vec<Remark> {
     let step = &plan.steps[place];
     let mut findings = Vec::new();
-    for (_, index) in step.buffers() {
+    for index in step.buffers() {
         let is_used_later = plan.steps[place + 1..].iter().any(|later| later.passes(index));
         let gaps = buffers[index].unwritten_elements();
         if gaps.is_empty() || is_used_later {

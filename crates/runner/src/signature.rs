@@ -27,6 +27,8 @@ pub enum Takes {
         is_const: bool,
     },
     Value(Layout),
+    /// A struct by value that has pointers.
+    Struct(Layout),
     /// A launch line cannot describe one of these.
     Unsupported(String),
 }
@@ -83,6 +85,7 @@ fn takes(parameter: &sim::Parameter) -> Takes {
     let Some(declared) = &parameter.declared else { return unknown() };
     match (declared.indirections, declared.layout.clone()) {
         (0, Some(layout)) if layout.bytes == parameter.bytes => match layout.obstacle() {
+            Some(_) if !layout.parts.is_empty() => Takes::Struct(layout),
             Some(obstacle) => Takes::Unsupported(obstacle.to_string()),
             None => Takes::Value(layout),
         },

@@ -61,6 +61,9 @@ fn print_profiles(profiles: &Profiles) {
     for profile in &profiles.kernels {
         println!("\n{}", visible(&profile.to_string()));
     }
+    if let Some(table) = first_kernel_sim::side_by_side(&profiles.kernels) {
+        println!("\n{table}");
+    }
     for line in &profiles.missing {
         println!(
             "\nThe launch on line {line} has no profile. A profile needs a whole run on the simulator, \

@@ -47,6 +47,7 @@ fn parameter(info: &DebugInfo, kernel: &str, comment: &str) -> Option<Declaratio
         bytes: 0,
         kind: Kind::Opaque(Obstacle::NoNumbers),
         fields: Vec::new(),
+        parts: Vec::new(),
     };
     let mut layout = Layout { name: element.into(), ..info.types.layout(id).unwrap_or(empty) };
     let has_atomic = has_cell(&info.types, id, 0);
@@ -71,7 +72,7 @@ fn pointee(types: &Types, mut id: Id) -> Option<Id> {
     for _ in 0..MAX_DEPTH {
         match types.get(id)? {
             Entry::Pointer(to) => return Some(*to),
-            Entry::Struct { members, .. } => id = members.first()?.1,
+            Entry::Struct { members, .. } => id = members.first()?.of,
             _ => return None,
         }
     }
@@ -83,7 +84,7 @@ fn has_cell(types: &Types, id: Id, depth: usize) -> bool {
     match types.get(id).filter(|_| depth < MAX_DEPTH) {
         Some(Entry::Struct { name, .. }) if name.starts_with("UnsafeCell<") => true,
         Some(Entry::Struct { members, .. }) => {
-            members.iter().any(|&(_, member)| has_cell(types, member, depth + 1))
+            members.iter().any(|member| has_cell(types, member.of, depth + 1))
         }
         Some(Entry::Array { of, .. }) => has_cell(types, *of, depth + 1),
         _ => false,

@@ -373,8 +373,8 @@ impl Help {
                     "copy its values to it before the launch, or give them in its declaration"
                 }
                 Caller::LaunchLine => {
-                    "host code does not run here. Give the values in its declaration, as in \
-                     `= {1, 2, 3}`"
+                    "host code does not run here. Give the values at the end of the launch line, as \
+                     in `with weights = [1, 2, 3]`"
                 }
             },
             Self::SetTheVariable => term(

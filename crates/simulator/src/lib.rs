@@ -34,6 +34,9 @@ mod card;
 #[doc(hidden)]
 pub mod checking;
 mod checks;
+#[doc(hidden)]
+#[allow(missing_docs)]
+pub mod debug;
 mod decode;
 #[cfg(feature = "driver")]
 #[allow(unsafe_code)]
@@ -72,7 +75,9 @@ pub use alu::{half_bits, half_value};
 pub use checks::AccessKind;
 pub use error::Error;
 pub use first_kernel_compilation::Caller;
-pub use first_kernel_profile::{Advice, Cost, Counts, LineProfile, Profile, SECTOR_BYTES};
+pub use first_kernel_profile::{
+    Advice, Cost, Counts, LineProfile, Profile, SECTOR_BYTES, side_by_side,
+};
 pub use first_kernel_types::{Declaration, Number, RustType};
 pub use launch::{DEFAULT_BUDGET, Launch, Thread};
 pub use module::{Arg, Module, Outcome};

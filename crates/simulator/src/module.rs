@@ -77,6 +77,12 @@ impl Module {
         Ok(&self.program.kernels[self.program.kernel(name)?])
     }
 
+    /// The name in the PTX, and the size, of a `__constant__` or `__device__` variable.
+    pub fn variable(&self, name: &str) -> Option<(&str, usize)> {
+        let global = &self.program.globals[self.program.variable(name)?];
+        Some((&global.name, global.bytes))
+    }
+
     /// Runs a kernel with every check on. Module variables start afresh in each run.
     ///
     /// # Errors

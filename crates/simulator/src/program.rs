@@ -1,5 +1,6 @@
 //! A decoded module: what the interpreter runs. Every index in it was checked by the decoder.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 use crate::Error;
@@ -27,6 +28,8 @@ pub struct Program {
     /// The functions whose address is taken, which a call through a pointer may reach.
     pub pointed_to: Vec<usize>,
     pub sources: Sources,
+    /// Where each variable of a checking build is kept.
+    pub homes: BTreeMap<usize, Home>,
 }
 
 impl Program {
@@ -41,6 +44,11 @@ impl Program {
         }
         let available = self.kernels.iter().map(|kernel| names::demangle(&kernel.name)).collect();
         Err(Error::NoSuchKernel { name: name.into(), available })
+    }
+
+    /// The index of the `__constant__` or `__device__` variable that the source calls `name`.
+    pub fn variable(&self, name: &str) -> Option<usize> {
+        self.globals.iter().position(|global| names::short_name(&global.name) == name)
     }
 
     /// The function that holds an instruction.
@@ -145,6 +153,8 @@ pub struct Initial {
 
 pub struct Shared {
     pub name: String,
+    /// Its name in the PTX.
+    pub symbol: String,
     pub bytes: usize,
     /// The compiler has split the array up, and this is one of its elements.
     pub is_piece: bool,
@@ -158,6 +168,25 @@ pub struct Instruction {
     /// Divergent lanes run lowest rank first, which brings them together again.
     pub rank: u32,
     pub arithmetic: Arithmetic,
+    pub scope: Scope,
+}
+
+/// What a debugger shows at an instruction.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub enum Scope {
+    #[default]
+    NoVariables,
+    /// The last variable that is in scope.
+    UpTo(u32),
+    /// The compiler has added the instruction, so a debugger does not stop there.
+    Skipped,
+}
+
+#[derive(Clone, Copy)]
+pub enum Home {
+    Register(Register),
+    /// The register holds its address.
+    Memory(Register),
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -197,6 +226,8 @@ pub enum Op {
     /// Finishes all but this many of the latest groups.
     WaitForCopies(u32),
     Check(Check),
+    /// A variable begins anew, with this many bytes unset. Only a debugger takes notice.
+    Declare(Home, usize),
     Branch(Pc),
     Switch(Input, Vec<Pc>),
     Call(Box<Call>),
@@ -234,6 +265,7 @@ impl Op {
             }
             // A check only watches, so it is no use of a value.
             Self::Check(_)
+            | Self::Declare(..)
             | Self::Fence { .. }
             | Self::CommitCopies
             | Self::WaitForCopies(_)

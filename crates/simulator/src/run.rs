@@ -20,7 +20,8 @@ pub fn run(job: &Job, memory: &mut Memory, extra: Option<&mut dyn Observer>) -> 
     job.label_buffers(memory);
     let mut checks = Checks::new(job, memory, extra);
     let mut meter = job.launch.profile.then(|| Meter::new(job));
-    let ran = Machine::new(job, memory, &mut checks, meter.as_mut()).run();
+    let ran =
+        Machine::new(job, memory, &mut checks, meter.as_mut()).run(0..job.launch.blocks() as u32);
     let (findings, warnings) = report::conclude(checks.log, job, memory);
     // A launch with a mistake may have stopped anywhere, so its counts would mislead.
     let profile = meter.filter(|_| findings.is_empty()).map(|meter| meter.finish(job));

@@ -3,13 +3,14 @@
 use std::ops::Range;
 
 use crate::checks::Observer;
+use crate::debug::{self, Area, Blocks, NamedArea};
 use crate::instance::Instance;
 use crate::job::Job;
 use crate::memory::{Buffer, Kind, Memory, Written};
 use crate::run::run;
 use crate::trace::Tracer;
 use crate::writer::LastWriter;
-use crate::{Error, Kernel, Launch, Module, Outcome, Site, names, report};
+use crate::{Error, Finding, Kernel, Launch, Module, Outcome, Site, names, report};
 
 type Bases = Vec<Option<u64>>;
 
@@ -20,8 +21,15 @@ pub struct Session {
 }
 
 /// A buffer of the [`Session`] that made it. It keeps its address from one launch to the next.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct BufferId(u64);
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct BufferId(pub(crate) u64);
+
+impl BufferId {
+    /// Where the buffer starts, for a struct that points to it.
+    pub fn address(self) -> u64 {
+        self.0
+    }
+}
 
 /// One argument of a launch in a [`Session`].
 #[derive(Clone, Copy, Debug)]
@@ -33,6 +41,7 @@ pub enum Passed<'a> {
 }
 
 /// What some of a [`Session`]'s memory held.
+#[derive(Clone)]
 pub struct Checkpoint(Vec<(BufferId, Vec<u8>, Written)>);
 
 impl Session {
@@ -68,6 +77,21 @@ impl Session {
         self.write(id, bytes);
         self.mark_unwritten(id, unwritten);
         Ok(id)
+    }
+
+    /// Gives a buffer its name in findings, for launches that reach it through a struct.
+    pub fn label(&mut self, id: BufferId, name: &str) {
+        self.buffer(id).label = Some(format!("`{name}`"));
+    }
+
+    /// Copies bytes to the start of a `__constant__` or `__device__` variable, if it has room for them.
+    pub fn fill_variable(&mut self, name: &str, bytes: &[u8]) {
+        let Some(index) = self.instance.program.variable(name) else { return };
+        let buffer = self.buffer(BufferId(self.instance.variables[index]));
+        if let Some(start) = buffer.data().get_mut(..bytes.len()) {
+            start.copy_from_slice(bytes);
+            buffer.version += 1;
+        }
     }
 
     /// Makes these runs of a buffer's bytes count as uninitialised.
@@ -168,8 +192,71 @@ impl Session {
         let mut writer =
             LastWriter { base: buffer.0, offset: offset as u64, found: None, writes: 0 };
         run(&job, &mut self.memory, Some(&mut writer));
-        let site = |(pc, thread)| report::site(&job, &self.memory, pc, thread, "writes");
-        Ok(writer.found.map(site).map(|site| (site, writer.writes)))
+        Ok(writer
+            .found
+            .map(|touch| (report::site(&job, &self.memory, &touch, "writes"), writer.writes)))
+    }
+
+    /// Runs some blocks of a launch, and gives their mistakes.
+    ///
+    /// # Errors
+    /// As for [`run`](Self::run).
+    #[doc(hidden)]
+    pub fn run_blocks(
+        &mut self,
+        kernel: &str,
+        passed: &[Passed],
+        blocks: Blocks,
+    ) -> Result<Vec<Finding>, Error> {
+        let program = self.instance.program.clone();
+        let kernel = &program.kernels[program.kernel(kernel)?];
+        let arguments = &self.arguments(kernel, &blocks.launch, passed)?.0;
+        let job = Job {
+            instance: &self.instance,
+            kernel,
+            launch: blocks.launch,
+            arguments,
+            view_bytes: &[],
+        };
+        Ok(debug::run(&job, &mut self.memory, blocks))
+    }
+
+    /// The shared arrays that a kernel uses, and the module's variables.
+    #[doc(hidden)]
+    pub fn named_areas(&self, kernel: &str, launch: &Launch) -> Vec<NamedArea> {
+        let program = &self.instance.program;
+        let Ok(kernel) = program.kernel(kernel).map(|index| &program.kernels[index]) else {
+            return Vec::new();
+        };
+        let mut areas = Vec::new();
+        for (index, array) in program
+            .shared
+            .iter()
+            .enumerate()
+            .filter(|(index, _)| kernel.uses_shared.contains(index))
+        {
+            let (name, is_dynamic) = (program.shared_name(index, kernel).into(), index == 0);
+            let bytes = if is_dynamic { launch.shared_bytes as usize } else { array.bytes };
+            areas.push(NamedArea {
+                area: Area::Shared(index),
+                name,
+                symbol: array.symbol.clone(),
+                bytes,
+                is_constant: false,
+                is_dynamic,
+            });
+        }
+        for (global, &base) in program.globals.iter().zip(&self.instance.variables) {
+            areas.push(NamedArea {
+                area: Area::Global(BufferId(base)),
+                name: names::short_name(&global.name),
+                symbol: global.name.clone(),
+                bytes: global.bytes,
+                is_constant: global.is_constant,
+                is_dynamic: false,
+            });
+        }
+        areas
     }
 
     /// Their bytes, and the address of each that is a buffer.

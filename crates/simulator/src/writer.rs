@@ -1,14 +1,12 @@
 //! Which thread wrote an element last.
 
-use crate::checks::{Access, AccessKind, Observer, Region};
+use crate::checks::{Access, AccessKind, Observer, Region, Touch};
 use crate::lanes;
-use crate::program::Pc;
 
 pub struct LastWriter {
     pub base: u64,
     pub offset: u64,
-    /// The instruction, and the thread's number.
-    pub found: Option<(Pc, u32)>,
+    pub found: Option<Touch>,
     pub writes: u64,
 }
 
@@ -19,7 +17,7 @@ impl Observer for LastWriter {
         }
         for lane in lanes::each(access.valid) {
             if self.offset.wrapping_sub(access.offsets[lane]) < access.width as u64 {
-                self.found = Some((access.site, access.first_thread + lane as u32));
+                self.found = Some(access.touch(lane));
                 self.writes += 1;
             }
         }

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use crate::{Declaration, Field, Kind, Layout, Number, Obstacle};
 
 /// How many entries a type is followed through.
-const MAX_DEPTH: usize = 64;
+pub(crate) const MAX_DEPTH: usize = 64;
 
 /// The key of an entry. `None` is `void`.
 pub type Id = Option<usize>;
@@ -32,13 +32,13 @@ pub enum Entry {
     Pointer(Id),
     Array {
         of: Id,
-        len: usize,
+        /// One for each dimension.
+        lens: Vec<usize>,
     },
-    /// Each member or base class follows its offset.
     Struct {
         name: String,
         bytes: usize,
-        members: Vec<(usize, Id)>,
+        members: Vec<Member>,
     },
     /// With its parameters.
     Function(Vec<Id>),
@@ -51,6 +51,13 @@ pub enum Entry {
         bytes: usize,
         obstacle: Obstacle,
     },
+}
+
+/// A member of a struct, or a base class, which has no name.
+pub struct Member {
+    pub name: Option<String>,
+    pub offset: usize,
+    pub of: Id,
 }
 
 impl Types {
@@ -91,6 +98,15 @@ impl Types {
 
     /// `None` for `void` and for an incomplete struct.
     pub fn layout(&self, id: Id) -> Option<Layout> {
+        let mut layout = self.layout_without_parts(id)?;
+        if layout.obstacle() == Some(Obstacle::Pointer) {
+            let (parts, is_whole) = self.parts(id, Layout::MAX_BYTES);
+            layout.parts = if is_whole { parts } else { Vec::new() };
+        }
+        Some(layout)
+    }
+
+    pub(crate) fn layout_without_parts(&self, id: Id) -> Option<Layout> {
         let name = self.name(id).unwrap_or_default().to_owned();
         let bytes = self.bytes(id, 0)?;
         let mut fields = Vec::new();
@@ -112,11 +128,11 @@ impl Types {
         if let Kind::Opaque(_) = kind {
             fields.clear();
         }
-        Some(Layout { name, bytes, kind, fields })
+        Some(Layout { name, bytes, kind, fields, parts: Vec::new() })
     }
 
     /// An entry, and then what it is an alias, a qualified form, an array or a pointer of.
-    fn chain(&self, id: Id) -> impl Iterator<Item = &Entry> {
+    pub(crate) fn chain(&self, id: Id) -> impl Iterator<Item = &Entry> {
         let next = move |entry: &&Entry| match **entry {
             Entry::Alias { of, .. }
             | Entry::Qualified { of, .. }
@@ -129,7 +145,7 @@ impl Types {
 
     /// How many pointers there are, whether the last points to `const`, and the type that it points
     /// to. In `float (*rows)[4]`, that is `float`.
-    fn behind_pointers(&self, id: Id) -> (usize, bool, Id) {
+    pub(crate) fn behind_pointers(&self, id: Id) -> (usize, bool, Id) {
         let (mut pointers, mut is_const, mut end) = (0, false, id);
         for entry in self.chain(id) {
             match *entry {
@@ -147,7 +163,7 @@ impl Types {
     }
 
     /// The number that it is, through any aliases.
-    fn number(&self, id: Id) -> Option<Number> {
+    pub(crate) fn number(&self, id: Id) -> Option<Number> {
         for entry in self.chain(id) {
             let named = entry.name().and_then(Number::by_name_alone);
             match *entry {
@@ -160,14 +176,16 @@ impl Types {
         None
     }
 
-    fn bytes(&self, id: Id, depth: usize) -> Option<usize> {
+    pub(crate) fn bytes(&self, id: Id, depth: usize) -> Option<usize> {
         if let Some(number) = self.number(id) {
             return Some(number.bytes());
         }
         match *self.get(id).filter(|_| depth < MAX_DEPTH)? {
             Entry::Alias { of, .. } | Entry::Qualified { of, .. } => self.bytes(of, depth + 1),
             Entry::Pointer(_) => Some(size_of::<u64>()),
-            Entry::Array { of, len } => Some(self.bytes(of, depth + 1)?.saturating_mul(len)),
+            Entry::Array { of, ref lens } => {
+                Some(self.bytes(of, depth + 1)?.saturating_mul(product(lens)))
+            }
             Entry::Struct { bytes, .. } | Entry::Opaque { bytes, .. } => Some(bytes),
             Entry::Number { .. } | Entry::Function(_) | Entry::Incomplete { .. } => None,
         }
@@ -191,13 +209,13 @@ impl Types {
             |id, start: usize| self.add_fields(id, offset.saturating_add(start), fields, depth + 1);
         match self.get(id) {
             Some(Entry::Alias { of, .. } | Entry::Qualified { of, .. }) => add(*of, 0),
-            Some(Entry::Array { of, len }) => {
+            Some(Entry::Array { of, lens }) => {
                 let step =
                     self.bytes(*of, 0).filter(|step| *step > 0).ok_or(Obstacle::NoNumbers)?;
-                (0..*len).try_for_each(|index| add(*of, index.saturating_mul(step)))
+                (0..product(lens)).try_for_each(|index| add(*of, index.saturating_mul(step)))
             }
             Some(Entry::Struct { members, .. }) => {
-                members.iter().try_for_each(|&(start, member)| add(member, start))
+                members.iter().try_for_each(|member| add(member.of, member.offset))
             }
             Some(Entry::Pointer(_)) => Err(Obstacle::Pointer),
             Some(Entry::Opaque { obstacle, .. }) => Err(*obstacle),
@@ -206,6 +224,10 @@ impl Types {
             }
         }
     }
+}
+
+pub(crate) fn product(lens: &[usize]) -> usize {
+    lens.iter().copied().fold(1, usize::saturating_mul)
 }
 
 impl Entry {

@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use crate::Number;
+use crate::{Number, Part};
 
 /// A type that is no pointer.
 #[derive(Clone, Debug, PartialEq, Eq, Deserialize, Serialize)]
@@ -16,6 +16,9 @@ pub struct Layout {
     pub kind: Kind,
     /// Its numbers, in the order of the source. Only an opaque type has none.
     pub fields: Vec<Field>,
+    /// Its numbers and pointers, if only those pointers make it opaque.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub parts: Vec<Part>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
@@ -58,6 +61,7 @@ impl Layout {
             bytes: count * number.bytes(),
             kind: if count == 1 { Kind::Number } else { Kind::Vector },
             fields: (0..count).map(field).collect(),
+            parts: Vec::new(),
         }
     }
 

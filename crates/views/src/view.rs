@@ -86,6 +86,11 @@ impl View {
         self.report(text, "#c98a12");
     }
 
+    #[doc(hidden)]
+    pub fn listing(&mut self, text: &str) {
+        self.add(&format!("<pre>{}</pre>", escape_html(text)), text);
+    }
+
     fn report(&mut self, text: &str, colour: &str) {
         let style = format!(
             "border-left:4px solid {colour};padding:.4em .8em;margin:.6em 0;white-space:pre-wrap"

@@ -1,18 +1,19 @@
 //! A run's report, as the page takes it.
 
 use first_kernel_compilation::Request;
+use first_kernel_runner::array::ReadFile;
 use first_kernel_runner::buffer::Buffer;
 use first_kernel_runner::image::{self, Image};
 use first_kernel_runner::profile::totals;
 use first_kernel_runner::report::{LaunchReport, Remark, Verdict};
 use first_kernel_runner::summary::Summary;
 use first_kernel_runner::{Settings, text};
-use first_kernel_sim::{DEFAULT_BUDGET, Profile};
+use first_kernel_sim::{DEFAULT_BUDGET, Profile, Site, side_by_side};
 use serde::Serialize;
 use serde_json::{Value, json};
 
 use crate::compile::{Compiler, Interruption};
-use crate::pictures::{self, Frame};
+use crate::pictures;
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -25,6 +26,7 @@ pub struct RunResult {
     launches: Vec<Value>,
     buffers: Vec<Described>,
     profiles: Vec<Value>,
+    comparison: Option<String>,
 }
 
 /// No `json!` here, which would give a `float` a `double`'s digits.
@@ -40,24 +42,26 @@ struct Described {
     image: Option<Image>,
 }
 
-pub fn run(
-    file: &str,
-    source: &str,
-    mut compiler: Compiler,
-    frame: Option<Frame>,
-) -> Result<RunResult, Interruption> {
-    let settings = Settings {
-        kernels: Vec::new(),
+pub fn settings(read_file: Box<ReadFile>) -> Settings {
+    Settings {
         // With the whole budget, a reader would wait a quarter of a minute to hear of an endless loop.
         budget: DEFAULT_BUDGET / 6,
         larger_budget:
             "press Download, and give the file to `first-kernel run`, which has a larger budget"
                 .into(),
         wants_profile: true,
-        frame: frame.unwrap_or_default().into(),
         wants_grids: true,
-        read_file: None,
-    };
+        read_file: Some(read_file),
+        ..Settings::default()
+    }
+}
+
+pub fn run(
+    file: &str,
+    source: &str,
+    mut compiler: Compiler,
+    settings: Settings,
+) -> Result<RunResult, Interruption> {
     let request = Request::new(file, source);
     let report = first_kernel_runner::run(
         &request,
@@ -74,6 +78,7 @@ pub fn run(
         launches: report.launches.iter().map(|one| launch(one, file)).collect(),
         buffers: report.buffers.iter().map(buffer).collect(),
         profiles: profiles.map(|one| profile(one, file)).collect(),
+        comparison: report.profile.as_ref().and_then(|all| side_by_side(&all.kernels)),
         error: report.error,
     })
 }
@@ -96,9 +101,21 @@ fn launch(launch: &LaunchReport, file: &str) -> Value {
 
 /// A `Finding`.
 fn finding(remark: &Remark, file: &str) -> Value {
-    let own = remark.sites.iter().filter(|site| site.file == file && site.line.is_some());
-    let sites = Vec::from_iter(own.map(|site| json!({ "line": site.line, "text": site.text })));
-    json!({ "kind": remark.kind, "title": remark.title, "message": remark.message, "sites": sites })
+    json!({ "kind": remark.kind, "title": remark.title, "message": remark.message, "sites": sites(&remark.sites, file) })
+}
+
+/// Each is a `Site`.
+pub fn sites(sites: &[Site], file: &str) -> Vec<Value> {
+    let describe = |site: &Site| {
+        // A distant offset would lose digits as a JavaScript number.
+        let offset = site
+            .access
+            .as_ref()
+            .map(|access| access.offset)
+            .filter(|offset| offset.unsigned_abs() < 1 << 53);
+        json!({ "line": site.line, "text": site.text, "block": site.thread.block, "thread": site.thread.thread, "offset": offset })
+    };
+    sites.iter().filter(|site| site.file == file && site.line.is_some()).map(describe).collect()
 }
 
 fn buffer(buffer: &Buffer) -> Described {

@@ -1,5 +1,7 @@
 //! Numbers and text as the book and its tools print them.
 
+pub mod pattern;
+
 use std::ops::Range;
 
 /// Writes 1000000 as `1,000,000`.

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
 use anyhow::{Context, Result, bail, ensure};
-use first_kernel_runner::array::Array;
+use first_kernel_runner::array::{Array, ReadFile};
 use first_kernel_runner::plan::MAX_BYTES;
 use first_kernel_runner::report::{Kind, Report};
 use first_kernel_sim::FindingKind;
@@ -30,7 +30,12 @@ impl Format {
     }
 }
 
-pub fn load(path: &Path) -> Result<Array> {
+/// Reads data files whose paths start at this folder.
+pub fn reader(folder: PathBuf) -> Box<ReadFile> {
+    Box::new(move |name| load(&folder.join(name)).map_err(|error| format!("{error:#}")))
+}
+
+fn load(path: &Path) -> Result<Array> {
     let format = Format::of(path)?;
     let metadata = fs::metadata(path)?;
     ensure!(metadata.is_file(), "it is not a file");

@@ -8,7 +8,8 @@ import { Simulator } from "./simulator.js";
 /**
  * @typedef {import("../engine.js").Engine} Contract
  * @typedef {import("../engine.js").Watch} Watch
- * @typedef {{ type: string, file?: string, exercise?: string, picture?: object }} Task
+ * @typedef {{ type: string, file?: string, exercise?: string, picture?: object, wish?: object }} Task
+ * @typedef {import("../engine.js").Photos} Photos
  */
 
 const MOST_SOURCE_BYTES = 1 << 20;
@@ -21,7 +22,7 @@ export class Engine {
   #exercises;
   #job = new AbortController();
   /**
-   * What clang made for the last job, so that moving a picture compiles nothing.
+   * What clang made for the last job, so that moving a picture or the debugger compiles nothing.
    * @type {{ name?: string, source?: string, outputs: import("../clang.js").Answer[] }}
    */
   #last = { outputs: [] };
@@ -35,9 +36,15 @@ export class Engine {
   }
 
   /** @type {Contract["run"]} */
-  run({ file, source, picture }, watch = () => {}) {
-    const job = this.#start({ type: "run", file, picture }, source, watch);
+  run({ file, source, picture, photos }, watch = () => {}) {
+    const job = this.#start({ type: "run", file, picture }, source, watch, photos);
     return job.catch((error) => problemOf(error, `first-kernel run ${asWord(file)}`));
+  }
+
+  /** @type {Contract["debug"]} */
+  debug({ file, source, wish, photos }, watch = () => {}) {
+    const job = this.#start({ type: "debug", file, wish }, source, watch, photos);
+    return job.catch((error) => problemOf(error, `first-kernel trace ${asWord(file)}`));
   }
 
   /** @type {Contract["judge"]} */
@@ -93,8 +100,9 @@ export class Engine {
    * @param {Task} task
    * @param {string} source
    * @param {Watch} watch
+   * @param {Photos} [photos]
    */
-  #start(task, source, watch) {
+  #start(task, source, watch, photos) {
     this.stop();
     this.#job = new AbortController();
     const { signal } = this.#job;
@@ -104,7 +112,7 @@ export class Engine {
     };
     return new Promise((resolve, reject) => {
       signal.addEventListener("abort", () => reject(signal.reason));
-      this.#carryOut(task, source, signal, tell).then(resolve, reject);
+      this.#carryOut(task, source, signal, tell, photos).then(resolve, reject);
     });
   }
 
@@ -113,16 +121,17 @@ export class Engine {
    * @param {string} source
    * @param {AbortSignal} signal
    * @param {Watch} watch
+   * @param {Photos} [photos]
    */
-  async #carryOut(task, source, signal, watch) {
+  async #carryOut(task, source, signal, watch, photos) {
     if (new Blob([source]).size > MOST_SOURCE_BYTES) throw tooBig();
     watch({ stage: "starting" });
-    const [shipped] = await Promise.all([this.#shipped.buildsFor(source), this.#simulator.load()]);
-    const isSameRun = task.picture && task.file === this.#last.name && source === this.#last.source;
+    const [shipped, solution] = await Promise.all([this.#shipped.buildsFor(source), this.#solutionTo(task), this.#simulator.load()]);
+    const isSameRun = (task.picture || task.wish) && task.file === this.#last.name && source === this.#last.source;
     const outputs = isSameRun ? [...this.#last.outputs] : [];
     for (;;) {
       if (shipped || outputs.length > 0) watch({ stage: "running" });
-      const answer = await this.#simulator.ask({ task, source, shipped, outputs }, signal);
+      const answer = await this.#simulator.ask({ task: { ...task, solution }, source, shipped, outputs, photos }, signal);
       switch (answer.type) {
         case "job":
           outputs.push(await this.#compiler.compile(answer, signal, watch));
@@ -138,6 +147,19 @@ export class Engine {
           return answer;
       }
     }
+  }
+
+  /**
+   * The PTX of an exercise's reference solution.
+   *
+   * @param {Task} task
+   */
+  async #solutionTo({ exercise }) {
+    if (exercise === undefined) return undefined;
+    /** @type {import("../engine.js").Exercise[]} */
+    const exercises = await this.#exercises();
+    const path = exercises.find(({ name }) => name === exercise)?.solution;
+    return path === undefined ? "" : this.#shipped.download(path);
   }
 }
 

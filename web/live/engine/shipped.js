@@ -11,8 +11,8 @@ const NAME = "The book's kernels";
 
 export class Shipped {
   #site;
-  /** @type {Map<string, Builds>} */
-  #builds = new Map();
+  /** @type {Map<string, any>} */
+  #downloads = new Map();
 
   /** @type {() => Promise<File[]>} */
   files = once(() => downloadJson(new URL("sources.json.packed", this.#site), NAME));
@@ -20,6 +20,13 @@ export class Shipped {
   /** @param {URL} site */
   constructor(site) {
     this.#site = site;
+  }
+
+  /** @param {string} path of a JSON file in the site */
+  async download(path) {
+    const contents = this.#downloads.get(path) ?? (await downloadJson(new URL(path, this.#site), NAME));
+    this.#downloads.set(path, contents);
+    return contents;
   }
 
   /**
@@ -42,8 +49,8 @@ export class Shipped {
   async buildsFor(source) {
     const file = await this.find(source);
     if (!file?.ptx) return null;
-    const builds = this.#builds.get(file.ptx) ?? (await downloadJson(new URL(file.ptx, this.#site), NAME));
-    this.#builds.set(file.ptx, builds);
+    /** @type {Builds} */
+    const builds = await this.download(file.ptx);
     const now = codeLines(source);
     const moves = new Map(codeLines(file.source).map((line, place) => [line.number, now[place].number]));
     return {

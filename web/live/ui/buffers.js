@@ -12,9 +12,17 @@ const MOST_SIDE = 32;
 /** An image with more pixels than this opens as an image, and not as numbers. */
 const FEW_PIXELS = 144;
 
-/** @param {Buffer[]} buffers */
-export function buffersView(buffers) {
-  return make("div", "", ...buffers.map(bufferView));
+/** @type {(buffers: Buffer[], showWrite: (buffer: string, element: number) => void) => HTMLElement} */
+export function buffersView(buffers, showWrite) {
+  const views = buffers.map((buffer) => {
+    const view = bufferView(buffer);
+    view.addEventListener("click", ({ target }) => {
+      const index = target instanceof HTMLElement ? target.dataset.element : undefined;
+      if (index !== undefined && buffer.isChanged) showWrite(buffer.name, Number(index));
+    });
+    return view;
+  });
+  return make("div", "", ...views);
 }
 
 /** @param {Buffer} buffer */
@@ -85,6 +93,7 @@ function element({ values, fields, type }, index) {
   const numbers = values.slice(index * fields, (index + 1) * fields);
   const isReal = /float|double|half/.test(type);
   const box = make("span", isReal ? "box" : "box is-whole", numbers.map((value) => written(value, isReal)).join(", "));
+  box.dataset.element = String(index);
   if (numbers.includes(null)) {
     box.classList.add("is-unwritten");
     box.title = "never written";

@@ -1,14 +1,16 @@
 // A kernel that can be edited and run: the part that chapters, exercises and the playground share.
 import { CompilerNote } from "./compiler-note.js";
+import { Debugging } from "./debugging.js";
 import { button, download, keepKeys, make, setIdle } from "./dom.js";
 import { withLaunches } from "./kernel-file.js";
 import { LaunchField } from "./launch-field.js";
 import { describeProblem, Outcome, SCRIPT_MISSING } from "./outcome.js";
+import { PhotoDrop } from "./photos.js";
 import * as store from "./store.js";
 import { isEdit } from "./versions.js";
 import { WorkNotes } from "./work-notes.js";
 
-/** @import { Engine, Judgement, PictureFrame, Problem, RunResult, Watch } from "../engine.js" */
+/** @import { Engine, Judgement, Photos, PictureFrame, Problem, RunResult, Watch } from "../engine.js" */
 /** @import { Editor } from "./editor.js" */
 /** @import { Mark } from "./outcome.js" */
 /** @import { Version, Work } from "./versions.js" */
@@ -29,8 +31,9 @@ import { WorkNotes } from "./work-notes.js";
  * @property {string} fileName What Download calls it.
  * @property {{ action: string, source: string, result: string }} labels
  * @property {() => Promise<Original | Problem>} load
- * @property {(file: string, watch: Watch, picture?: PictureFrame) => Promise<RunResult | Judgement | Problem>} perform
+ * @property {(file: string, watch: Watch, picture?: PictureFrame, photos?: Photos) => Promise<RunResult | Judgement | Problem>} perform
  * @property {{ text?: string }} [launch] Gives it a launch field, with this text until it is loaded.
+ * @property {{ sample?: string }} [photos] Lets the reader drop photos on it.
  * @property {string[]} [open] The parts of a result that are unfolded at first.
  * @property {HTMLElement[]} [buttons] Further ones.
  * @property {HTMLElement} [aside] It stands between the buttons and the result.
@@ -49,6 +52,10 @@ export class Cell {
   #stop = button("Stop", () => this.#plan.engine.stop(), "stop");
   #reset = button("Reset", () => this.#resetOrUndo());
   #notes;
+  #debugging;
+  #photos;
+  /** @type {{ file: string, answer: RunResult | Judgement } | null} */
+  #latest = null;
   #lifetime = new AbortController();
   /** @type {Original | null} */
   #original = null;
@@ -77,12 +84,15 @@ export class Cell {
     this.#stop.hidden = true;
     this.#notes = new WorkNotes(plan.key);
 
+    this.#debugging = new Debugging(frame, () => this.#debug());
+    this.#photos = plan.photos && new PhotoDrop(frame, { ...plan.photos, file: () => this.file(), onAdd: () => this.run() });
+
     const edit = hasListing ? button("Edit", () => this.#edit()) : null;
     const save = button("Download", () => this.#download());
-    const buttons = [this.#action, edit, this.#reset, save, ...(plan.buttons ?? []), this.#stop];
+    const buttons = [this.#action, this.#debugging.button, edit, this.#reset, save, this.#photos?.button ?? null, ...(plan.buttons ?? []), this.#stop];
     const bar = make("div", "controls", ...buttons, this.#compilerNote.node);
     const launch = plan.launch ? this.#launchField.node : null;
-    const parts = [this.#code, launch, bar, this.#notes.node, plan.aside ?? null, this.outcome.node];
+    const parts = [this.#code, launch, bar, this.#notes.node, this.#photos?.note ?? null, plan.aside ?? null, this.#debugging.node, this.outcome.node];
     // The listings stay where they are, and so keep the focus and their scrolling.
     frame.append(...parts.filter((part) => part !== null));
     frame.classList.add("cell");
@@ -103,24 +113,30 @@ export class Cell {
 
   async run() {
     const run = ++this.#runs;
+    this.#debugging.close();
+    this.#latest = null;
     const views = import("./result.js").catch(() => null);
     this.outcome.showStage("starting");
     const file = await this.file();
+    const photos = await this.#photos?.usedBy(file ?? "");
     if (file === null || run !== this.#runs) return;
 
     this.#setBusy(true);
     this.#compilerNote.fetchFor(file);
     const answer = await this.#plan.perform(file, (progress) => {
       if (run === this.#runs) this.outcome.showStage(progress.stage);
-    });
+    }, undefined, photos);
     const describe = (await views)?.describe;
     if (run !== this.#runs) return;
     this.#setBusy(false);
 
     let shown = describeProblem(answer.type === "problem" ? answer : SCRIPT_MISSING);
     /** @param {PictureFrame} picture */
-    const runAgain = (picture) => this.#plan.perform(file, () => {}, picture);
-    if (answer.type !== "problem" && describe) shown = describe(answer, { file, runAgain }, this.#openParts);
+    const runAgain = (picture) => this.#plan.perform(file, () => {}, picture, photos);
+    /** @type {(buffer: string, element: number) => Promise<void>} */
+    const showWrite = async (buffer, element) => (await this.#debug())?.goToWrite(buffer, element, null);
+    if (answer.type !== "problem") this.#latest = { file, answer };
+    if (answer.type !== "problem" && describe) shown = describe(answer, { file, runAgain, showWrite }, this.#openParts);
     this.outcome.show(shown);
     this.#notes.show();
     if (file === (await this.file())) await this.#mark(shown.marks ?? []);
@@ -133,6 +149,21 @@ export class Cell {
     this.#lifetime.abort();
     this.#editor?.destroy();
     this.#plan.frame.remove();
+  }
+
+  /** The debugger needs a run's findings. If nothing can be launched, that run says why. */
+  async #debug() {
+    if (this.#latest?.file !== (await this.file())) await this.run();
+    if (!this.#latest) return null;
+    const { engine, fileName } = this.#plan;
+    const { file, answer } = this.#latest;
+    const photos = (await this.#photos?.usedBy(file)) ?? {};
+    try {
+      return await this.#debugging.open(engine, { name: fileName, text: file, photos }, answer);
+    } catch {
+      this.outcome.show(describeProblem(SCRIPT_MISSING));
+      return null;
+    }
   }
 
   async #download() {
@@ -169,6 +200,7 @@ export class Cell {
   }
 
   async #edit() {
+    this.#debugging.close();
     const editor = await this.#openEditor();
     editor?.focus();
     await this.#compilerNote.tellSize();
@@ -204,6 +236,7 @@ export class Cell {
   #save(fields) {
     store.update(this.#plan.key, fields);
     this.#plan.onSave?.();
+    this.#debugging.close();
     this.#beforeReset = null;
     this.outcome.markStale();
     this.#launchField.setWrong(false);

@@ -52,7 +52,8 @@ function startCell(engine, frame, key) {
     fileName: file,
     labels: { action: "Run", source: `Source of ${file}`, result: `Result of ${file}` },
     load,
-    perform: (source, watch, picture) => engine.run({ file, source, picture }, watch),
+    perform: (source, watch, picture, photos) => engine.run({ file, source, picture, photos }, watch),
+    photos: { sample: frame.dataset.photo },
     launch: showsOwnLaunch ? undefined : { text: launch },
     open: open?.split(" "),
   });

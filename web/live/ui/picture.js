@@ -9,6 +9,7 @@ import { gridTable, keyTo, mapView } from "./picture-parts.js";
  * @typedef {object} Origin
  * @property {string} file The text that was run.
  * @property {(picture: PictureFrame) => Promise<RunResult | Judgement | Problem>} runAgain
+ * @property {(buffer: string, element: number) => void} showWrite Opens the debugger there.
  */
 
 /** @type {(launches: Launch[], origin: Origin) => HTMLElement} */

@@ -16,6 +16,7 @@ import { workControls } from "./work.js";
  * @property {string} title
  * @property {() => Promise<string | Problem>} text
  * @property {string[]} [open]
+ * @property {string} [photo] What `file` reads until the reader adds one.
  * @property {string} [linked] The source, if it came in a link.
  */
 
@@ -109,7 +110,8 @@ function startCell(engine, frame, start) {
       const source = await start.text();
       return typeof source === "string" ? { source } : source;
     },
-    perform: (source, watch, picture) => engine.run({ file: FILE, source, picture }, watch),
+    perform: (source, watch, picture, photos) => engine.run({ file: FILE, source, picture, photos }, watch),
+    photos: { sample: start.photo },
     open: start.open,
     buttons: [button("Share", share)],
     aside: sharing,
@@ -146,11 +148,12 @@ async function showLink(place, file) {
 
 /** @type {(engine: Engine, item: HTMLElement) => Start} */
 function exampleStart(engine, item) {
-  const { file = "", launch, open } = item.dataset;
+  const { file = "", launch, open, photo } = item.dataset;
   return {
     key: `playground ${file}`,
     title: item.textContent ?? file,
     open: open?.split(" "),
+    photo,
     async text() {
       const text = await engine.source(file);
       if (typeof text !== "string") return text;

@@ -50,7 +50,7 @@ function describeRun(run, origin, openParts) {
   function addPart(name, title, summary, view) {
     details.push(foldingPart(name, make("summary", "part-title", title, make("span", "", summary)), view, openParts));
   }
-  if (run.buffers.length > 0) addPart("buffers", "Buffers", "what they hold afterwards", buffersView(run.buffers));
+  if (run.buffers.length > 0) addPart("buffers", "Buffers", "what they hold afterwards", buffersView(run.buffers, origin.showWrite));
   if (drawn.length > 0) addPart("picture", "Picture", "which thread touched which element", picturesView(drawn, origin));
   if (run.profiles.length > 0) addPart("profile", "Profile", "what each line costs", profilesView(run));
 
@@ -130,11 +130,12 @@ function foldingPart(name, summary, view, openParts) {
 }
 
 /** @param {RunResult} run */
-function profilesView({ profiles, compilation }) {
+function profilesView({ profiles, comparison, compilation }) {
   const views = profiles.map(({ kernel, rows }) => {
     const lines = rows.map(({ text, isCostly }) => make("span", isCostly ? "costly" : "", Reports.line(text)));
     return terminal("profile", `Profile of ${kernel}`, ...lines);
   });
+  if (comparison) views.unshift(terminal("profile", "The kernels side by side", ...comparison.split("\n").map((line) => make("span", "", line || " "))));
   if (compilation.by === "shipped") return make("div", "", ...views);
   const caution = "The page compiled this with clang. NVIDIA's compiler may arrange it differently, and so give other counts.";
   return make("div", "", ...views, make("p", "remark", caution));

@@ -8,6 +8,7 @@ use anyhow::Result;
 use first_kernel_clang::Clang;
 use first_kernel_compilation::{Error, Request};
 use first_kernel_nvrtc::Nvrtc;
+use first_kernel_runner::judge::Task;
 use first_kernel_runner::judge::exercises::{self, Exercise};
 use flate2::Compression;
 use flate2::write::GzEncoder;
@@ -33,18 +34,23 @@ pub fn write(site: &str) -> Result<()> {
     let mut listed = Vec::new();
     for path in paths()? {
         let source = files::read(&path)?;
-        let mut ptx = None;
-        if let Some(builds) = builds(nvrtc.as_ref(), &clang, &path, &source)? {
-            let text = serde_json::to_string(&builds)?;
-            // A browser's cache then never pairs it with another version of the source.
-            let name = format!("ptx/{}-{}.json", files::stem(&path), &files::sha256(&text)[..8]);
-            files::write(&format!("{site}/{name}"), &text)?;
-            ptx = Some(name);
-        }
+        let builds = builds(nvrtc.as_ref(), &clang, &path, &source)?;
+        let ptx = builds
+            .map(|builds| write_json(site, files::stem(&path).as_ref(), &builds))
+            .transpose()?;
         listed.push(json!({ "path": path, "source": source, "ptx": ptx }));
     }
     write_packed(&format!("{site}/sources.json.packed"), &listed)?;
-    write_packed(&format!("{site}/exercises.json.packed"), &kernel_exercises()?)
+    write_packed(&format!("{site}/exercises.json.packed"), &kernel_exercises(site, &clang)?)
+}
+
+/// Gives its path in the site. That has a hash, so a browser's cache never pairs it with another
+/// version of the source.
+fn write_json(site: &str, stem: &str, contents: &impl Serialize) -> Result<String> {
+    let text = serde_json::to_string(contents)?;
+    let name = format!("ptx/{stem}-{}.json", &files::sha256(&text)[..8]);
+    files::write(&format!("{site}/{name}"), &text)?;
+    Ok(name)
 }
 
 /// Gzipped, because a server may not do that.
@@ -90,14 +96,17 @@ fn builds(
     Ok(Some(Builds { optimised, judged: judged.map(|compiled| compiled.ptx), checking }))
 }
 
-fn kernel_exercises() -> Result<Vec<Value>> {
+fn kernel_exercises(site: &str, clang: &Clang) -> Result<Vec<Value>> {
     let mut listed = Vec::new();
     for exercise in exercises::all().into_iter().filter(|exercise| !exercise.is_host_code()) {
         let original = files::read(&format!("{ORIGINALS}/{}", exercise.file))?;
+        let task = Task::read(&exercise, &exercises::built_in_file)?;
+        let ptx = clang.compile(&Request::new(&task.solution_name, &task.solution))?.ptx;
+        let solution = write_json(site, &format!("{}-solution", exercise.name), &ptx)?;
         let Exercise { name, file, chapter, title, hints, .. } = exercise;
         listed.push(json!({
             "name": name, "file": file, "chapter": chapter, "title": title, "hints": hints,
-            "original": original,
+            "original": original, "solution": solution,
         }));
     }
     Ok(listed)

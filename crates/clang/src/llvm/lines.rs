@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::cursor::Cursor;
-use super::metadata::{Metadata, id};
+use super::metadata::{Metadata, Node, id};
 
 /// How many inlined calls are followed outwards in search of the reader's line.
 const MAX_CALLS: usize = 64;
@@ -38,17 +38,28 @@ impl<'t, 'a> Lines<'t, 'a> {
 
     /// That of a statement with a `!dbg`.
     pub fn place(&self, statement: &str) -> Option<Place> {
+        let (node, file) = self.readers_location(statement)?;
+        let line = node.number("line").filter(|line| *line != 0)?;
+        Some(Place { file, line: line.try_into().ok()? })
+    }
+
+    /// The innermost of a statement's locations that is in the reader's code, and its file.
+    pub fn readers_location(&self, statement: &str) -> Option<(&'t Node<'a>, usize)> {
         let (_, after) = statement.rsplit_once(" !dbg ")?;
         let mut node = self.metadata.get(id(Cursor::new(after).peek()))?;
         for _ in 0..MAX_CALLS {
-            let file =
-                node.link("file").or_else(|| self.metadata.get(node.link("scope"))?.link("file"));
-            if let Some(&file) = file.and_then(|file| self.file_numbers.get(&file)) {
-                let line = node.number("line").filter(|line| *line != 0)?;
-                return Some(Place { file, line: line.try_into().ok()? });
+            if let Some(file) = self.file_of(node) {
+                return Some((node, file));
             }
             node = self.metadata.get(node.link("inlinedAt"))?;
         }
         None
+    }
+
+    /// `None` unless it is one of the reader's.
+    pub fn file_of(&self, node: &Node) -> Option<usize> {
+        let file =
+            node.link("file").or_else(|| self.metadata.get(node.link("scope"))?.link("file"));
+        self.file_numbers.get(&file?).copied()
     }
 }

@@ -6,6 +6,7 @@ pub mod lines;
 pub mod metadata;
 mod model;
 mod read;
+pub mod scopes;
 mod signatures;
 mod types;
 mod values;

@@ -1,9 +1,12 @@
 //! What a module holds. Names come without their `%` or `@`.
 
 use first_kernel_types::Signatures;
+use first_kernel_types::debug::Types;
 
 use super::cursor::Cursor;
 use super::lines::Place;
+use super::metadata::Metadata;
+use super::scopes::Annotations;
 use super::types::Type;
 
 #[derive(Default)]
@@ -13,6 +16,8 @@ pub struct Module<'a> {
     /// The paths that [`Place::file`] counts through.
     pub files: Vec<String>,
     pub signatures: Signatures,
+    pub metadata: Metadata<'a>,
+    pub types: Types,
 }
 
 /// A statement, as a part of the module's text.
@@ -40,6 +45,7 @@ pub enum Space {
 
 pub struct Global<'a> {
     pub name: &'a str,
+    pub text: Text<'a>,
     pub space: Space,
     pub ty: Type,
     pub align: u64,
@@ -59,6 +65,8 @@ pub struct Function<'a> {
     pub blocks: Vec<Block<'a>>,
     /// The statements that only tell a debugger where a variable is.
     pub debug_records: Vec<Text<'a>>,
+    /// Only the checking build has any.
+    pub annotations: Annotations<'a>,
     pub place: Option<Place>,
 }
 

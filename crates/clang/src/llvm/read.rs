@@ -42,7 +42,9 @@ pub fn read(ir: &str) -> Read<Module<'_>> {
         }
     }
     module.files = reader.lines.files;
-    module.signatures = super::signatures::of(&module.functions, &metadata);
+    module.types = super::signatures::types(&metadata);
+    module.signatures = super::signatures::of(&module.functions, &metadata, &module.types);
+    module.metadata = metadata;
     Ok(module)
 }
 
@@ -91,7 +93,7 @@ impl<'a> Reader<'_, 'a> {
             false => Some(self.values.of_type(&mut cursor, &ty)?.value),
         };
         let align = alignment(&cursor)?.max(ty.align);
-        Ok(Global { name, space, ty, align, initial })
+        Ok(Global { name, text: Text(line), space, ty, align, initial })
     }
 
     fn heading(&self, line: &'a str) -> Read<Function<'a>> {
@@ -115,6 +117,7 @@ impl<'a> Reader<'_, 'a> {
             max_threads,
             blocks: Vec::new(),
             debug_records: Vec::new(),
+            annotations: HashMap::new(),
             place,
         })
     }

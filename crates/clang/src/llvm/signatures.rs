@@ -2,18 +2,20 @@
 
 use std::collections::HashMap;
 
-use first_kernel_types::debug::{Entry, Types};
+use first_kernel_types::debug::{Entry, Member, Types};
 use first_kernel_types::{Number, Obstacle, Signatures};
 
 use super::metadata::{Metadata, Node, id};
 use super::model::Function;
 
-pub fn of(functions: &[Function], metadata: &Metadata) -> Signatures {
-    let mut types = Types::default();
+pub fn types(metadata: &Metadata) -> Types {
+    Types(metadata.0.iter().filter_map(|(&id, node)| Some((id, entry(node, metadata)?))).collect())
+}
+
+pub fn of(functions: &[Function], metadata: &Metadata, types: &Types) -> Signatures {
     // By the function, and by the parameter's number from 1.
     let mut names = HashMap::new();
-    for (&id, node) in &metadata.0 {
-        types.0.extend(entry(node, metadata).map(|entry| (id, entry)));
+    for node in metadata.0.values() {
         if let Some(number) = node.number("arg") {
             names.insert((node.link("scope"), number), node.string("name"));
         }
@@ -51,7 +53,7 @@ fn entry(node: &Node, metadata: &Metadata) -> Option<Entry> {
         "pointer_type" | "reference_type" => Entry::Pointer(of),
         "array_type" => {
             let lens = elements().map(|dimension| dimension.number("count").unwrap_or(0));
-            Entry::Array { of, len: lens.fold(1, usize::saturating_mul) }
+            Entry::Array { of, lens: lens.collect() }
         }
         _ if node.has_flag("DIFlagFwdDecl") => Entry::Incomplete { name },
         "union_type" => Entry::Opaque { name, bytes, obstacle: Obstacle::Union },
@@ -64,8 +66,11 @@ fn entry(node: &Node, metadata: &Metadata) -> Option<Entry> {
             let is_stored = |member: &&Node| {
                 member.kind == "!DIDerivedType" && !member.has_flag("DIFlagStaticMember")
             };
-            let place =
-                |member: &Node| (member.number("offset").unwrap_or(0) / 8, member.link("baseType"));
+            let place = |member: &Node| Member {
+                name: member.string("name"),
+                offset: member.number("offset").unwrap_or(0) / 8,
+                of: member.link("baseType"),
+            };
             Entry::Struct {
                 name,
                 bytes,

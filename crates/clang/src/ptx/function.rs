@@ -34,6 +34,9 @@ pub fn write<'a>(
 impl<'a> Writer<'_, 'a> {
     /// Gives the heading.
     fn whole(&mut self) -> Written<String> {
+        if !self.function.annotations.is_empty() {
+            self.code.act("debug.skip".into());
+        }
         let heading = self.heading()?;
         for index in 0..self.function.blocks.len() {
             self.block = index;
@@ -56,6 +59,9 @@ impl<'a> Writer<'_, 'a> {
         }
         for (index, instruction) in block.instructions.iter().enumerate() {
             self.code.place = self.facts.place(instruction).or(self.code.place);
+            if let Some(annotation) = self.function.annotations.get(&(self.block, index)) {
+                self.annotate(annotation)?;
+            }
             match joined.get(&index) {
                 Some(vector) if vector.lead == index => self.vector(vector, &block.instructions)?,
                 Some(_) => {}

@@ -5,6 +5,7 @@
 
 mod accesses;
 mod addresses;
+mod annotations;
 mod arithmetic;
 mod assembly;
 mod bulk;

@@ -25,6 +25,8 @@ pub struct Writer<'m, 'a> {
     /// A kernel's structs that are read where they are, with their symbols and sizes.
     pub arguments: HashMap<&'a str, (String, u64)>,
     pub local_bytes: u64,
+    /// What the last `debug` statement has said.
+    pub scope: Option<Option<usize>>,
     /// One for each number in a value.
     registers: HashMap<&'a str, Vec<String>>,
 }
@@ -47,6 +49,7 @@ impl<'m, 'a> Writer<'m, 'a> {
             labels,
             arguments,
             local_bytes: 0,
+            scope: None,
             registers,
         }
     }

@@ -40,14 +40,15 @@ impl Tolerance {
         expected: &[T],
     ) -> Result<()> {
         let is_right = |i: usize| self.allows(actual[i].into(), expected[i].into());
-        if let Some(wrong) = find_wrong(actual.len(), is_right) {
-            let (got, wanted) = (actual[wrong.first], expected[wrong.first]);
+        let wrong = find_wrong(actual.len(), is_right);
+        if let Some(&first) = wrong.first() {
+            let (got, wanted) = (actual[first], expected[first]);
             bail!(
                 "wrong results from {who}: {} of {}. The first is element {}, \
                  which is {got:?}; one CPU core gave {wanted:?}\nhelp: {}",
-                commas(wrong.count),
+                commas(wrong.len()),
                 commas(actual.len()),
-                wrong.first,
+                first,
                 self.help(got, wanted)
             );
         }

@@ -92,6 +92,9 @@ fn operand(cursor: &mut Cursor, depth: usize) -> Result<Literal, String> {
         let size = built_in.or(cursor.constants.get(&format!("sizeof({name})")).copied());
         return size.ok_or(format!("the size of `{name}` is not known"));
     }
+    if let Some(side) = side_of_a_file(cursor) {
+        return cursor.constants.get(&side).copied().ok_or(format!("`{side}` is not known"));
+    }
     let not_a_number = cursor.expected("a number");
     if let Some(word) = cursor.word() {
         let unknown = format!("{not_a_number}. A constant must be defined outside any function");
@@ -101,6 +104,16 @@ fn operand(cursor: &mut Cursor, depth: usize) -> Result<Literal, String> {
         0 => Err(not_a_number),
         length => literal(cursor.take(length)),
     }
+}
+
+/// Passes `width("photo.png")` or the same with `height`, and gives its key among the constants.
+pub fn side_of_a_file(cursor: &mut Cursor) -> Option<String> {
+    let mut ahead = *cursor;
+    let side = ahead.word().filter(|word| ["width", "height"].contains(word))?;
+    ahead.expect("(\"").ok()?;
+    let path = ahead.until("\")").ok()?;
+    *cursor = ahead;
+    Some(format!("{side}(\"{path}\")"))
 }
 
 /// As in C, whole numbers divide with no remainder.

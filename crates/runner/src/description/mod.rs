@@ -9,7 +9,8 @@ use std::rc::Rc;
 
 pub use literal::Literal;
 
-/// The values of the file's constants that the lines use. A key is a name, or is like `sizeof(Point)`.
+/// The values of the file's constants that the lines use. A key is a name, or is like `sizeof(Point)`
+/// or `width("photo.png")`.
 pub type Constants = HashMap<String, Literal>;
 
 /// A comment that describes a launch, or what is expected of one.
@@ -29,6 +30,19 @@ pub struct Description {
     pub block: [u32; 3],
     pub shared_bytes: u32,
     pub arguments: Vec<Argument>,
+    /// What follows `with`: each variable's name, and its values.
+    pub fills: Vec<(String, Argument)>,
+}
+
+impl Description {
+    /// With the fields of structs, and the values of variables.
+    pub fn all_arguments(&self) -> impl Iterator<Item = &Argument> {
+        let flat = self.arguments.iter().flat_map(|argument| match argument {
+            Argument::Braces { fields, .. } => &fields[..],
+            other => std::slice::from_ref(other),
+        });
+        flat.chain(self.fills.iter().map(|(_, values)| values))
+    }
 }
 
 #[derive(Debug, PartialEq)]
@@ -37,6 +51,11 @@ pub enum Argument {
     Null,
     /// A new buffer, or a list of numbers for a struct that is passed by value.
     New(Recipe),
+    /// A struct that has pointers takes the `fields`, and any other parameter takes the `list`.
+    Braces {
+        fields: Vec<Argument>,
+        list: Result<Box<Argument>, String>,
+    },
     File(DataFile),
     /// The buffer that an earlier launch gave this name.
     Named(String),

@@ -3,7 +3,7 @@
 use first_kernel_views::commas;
 
 use super::cursor::Cursor;
-use super::literal::{Literal, expression};
+use super::literal::{Literal, expression, side_of_a_file};
 use super::{Argument, Claim, Constants, Contents, DataFile, Description, Recipe, Size};
 
 const MAKERS: [&str; 4] = ["random", "counting", "zeros", "output"];
@@ -22,23 +22,64 @@ pub fn launch(text: &str, constants: &Constants) -> Result<Description, String> 
     cursor.expect("(")?;
     let mut arguments = Vec::new();
     while !cursor.skip(")") {
-        arguments.push(argument(cursor)?);
+        arguments.push(if cursor.sees("{") { braces(cursor)? } else { argument(cursor)? });
         if !cursor.skip(",") && !cursor.sees(")") {
             return Err(cursor.expected("`,` or `)`"));
         }
+    }
+    let mut fills = Vec::new();
+    while cursor.skip(if fills.is_empty() { "with " } else { "," }) {
+        let name = cursor.word().ok_or_else(|| cursor.expected("a variable's name"))?;
+        cursor.expect("=")?;
+        fills.push((name.into(), unnamed_argument(cursor)?));
     }
     cursor.skip(";");
     if !cursor.rest().is_empty() {
         return Err(cursor.expected("the end of the line"));
     }
-    Ok(Description { kernel, grid, block, shared_bytes, arguments })
+    Ok(Description { kernel, grid, block, shared_bytes, arguments, fills })
+}
+
+fn braces(cursor: &mut Cursor) -> Result<Argument, String> {
+    let mut as_list = *cursor;
+    let list = list(&mut as_list).map(Argument::New);
+    match (fields(cursor), list) {
+        (Ok(fields), list) => Ok(Argument::Braces { fields, list: list.map(Box::new) }),
+        (Err(_), Ok(list)) => {
+            *cursor = as_list;
+            Ok(list)
+        }
+        (Err(reason), Err(_)) => Err(reason),
+    }
+}
+
+/// As in C, the braces of an inner struct change nothing.
+fn fields(cursor: &mut Cursor) -> Result<Vec<Argument>, String> {
+    let (mut fields, mut depth) = (Vec::new(), 0);
+    loop {
+        while cursor.skip("{") {
+            depth += 1;
+        }
+        fields.push(argument(cursor)?);
+        let mut has_comma = cursor.skip(",");
+        while cursor.skip("}") {
+            depth -= 1;
+            if depth == 0 {
+                return Ok(fields);
+            }
+            has_comma = cursor.skip(",");
+        }
+        if !has_comma {
+            return Err(cursor.expected("`,` or `}`"));
+        }
+    }
 }
 
 /// Reads `out == [1, 2] within 1e-5`.
 pub fn claim(text: &str, constants: &Constants) -> Result<Claim, String> {
     let cursor = &mut Cursor::new(text, constants);
     let buffer = cursor.word().ok_or_else(|| cursor.expected("a buffer's name"))?;
-    let buffer = numbered(buffer, cursor)?;
+    let buffer = whole_name(buffer, cursor)?;
     let mut first = None;
     if cursor.skip("[") {
         first = Some(amount(cursor)? as usize);
@@ -46,7 +87,7 @@ pub fn claim(text: &str, constants: &Constants) -> Result<Claim, String> {
     }
     cursor.expect("==")?;
     let right = match unnamed_argument(cursor)? {
-        Argument::Named(name) => Argument::Named(numbered(&name, cursor)?),
+        Argument::Named(name) => Argument::Named(whole_name(&name, cursor)?),
         other => other,
     };
     let tolerance = if cursor.skip("within") { expression(cursor)?.real() } else { 0.0 };
@@ -60,9 +101,13 @@ pub fn claim(text: &str, constants: &Constants) -> Result<Claim, String> {
     Ok(Claim { buffer, first, right, tolerance })
 }
 
-/// `out`, or `out#2`.
-fn numbered(name: &str, cursor: &mut Cursor) -> Result<String, String> {
-    Ok(if cursor.skip("#") { format!("{name}#{}", amount(cursor)?) } else { name.into() })
+/// `out`, `matrix.data` or `out#2`.
+fn whole_name(first: &str, cursor: &mut Cursor) -> Result<String, String> {
+    let mut name = first.to_owned();
+    while cursor.skip(".") {
+        name += &format!(".{}", cursor.word().ok_or_else(|| cursor.expected("a field's name"))?);
+    }
+    Ok(if cursor.skip("#") { format!("{name}#{}", amount(cursor)?) } else { name })
 }
 
 /// Reads `, seed = 7`, if that comes next.
@@ -146,7 +191,8 @@ fn unnamed_argument(cursor: &mut Cursor) -> Result<Argument, String> {
     let is_no_number = |word: &&str| {
         *word != "sizeof" && Literal::named(word).is_none() && !cursor.constants.contains_key(*word)
     };
-    let Some(word) = ahead.word().filter(is_no_number) else {
+    let is_a_side = side_of_a_file(&mut { *cursor }).is_some();
+    let Some(word) = ahead.word().filter(is_no_number).filter(|_| !is_a_side) else {
         return Ok(Argument::Literal(expression(cursor)?));
     };
     *cursor = ahead;

@@ -1,6 +1,5 @@
 //! `// expect:` comments, which say what a buffer should hold.
 
-mod pattern;
 mod report;
 
 use first_kernel_types::Layout;
@@ -15,7 +14,8 @@ use super::report::Refusal;
 use super::value::Value;
 
 pub struct Expectation {
-    line: Line,
+    /// `None` for an exercise, whose reference solution says what to expect.
+    line: Option<Line>,
     /// The launch after which it must hold, by its place in the plan.
     pub after: usize,
     /// By its place in the plan.
@@ -23,7 +23,14 @@ pub struct Expectation {
     /// The first element that is compared.
     first: usize,
     right: Right,
-    tolerance: f64,
+    tolerance: Tolerance,
+}
+
+/// A difference may be `within` times the expected value, or times `scale` if that is larger.
+#[derive(Clone, Copy)]
+pub struct Tolerance {
+    pub within: f64,
+    pub scale: f64,
 }
 
 enum Right {
@@ -110,13 +117,23 @@ impl Expectation {
         };
         check_sizes(left, first, other).map_err(Refusal::cannot_tell)?;
         Ok(Some(Self {
-            line: line.clone(),
+            line: Some(line.clone()),
             after,
             buffer,
             first: first.unwrap_or(0),
             right,
-            tolerance,
+            tolerance: Tolerance { within: tolerance, scale: 1.0 },
         }))
+    }
+
+    /// For a buffer of a plan's only launch, and whatever it is then compared with.
+    pub fn of_exercise(buffer: usize, tolerance: Tolerance) -> Self {
+        Self { line: None, after: 0, buffer, first: 0, right: Right::Buffer(buffer), tolerance }
+    }
+
+    /// The elements that differ, in order.
+    pub fn wrong_elements(&self, left: &Buffer, right: &Buffer) -> Vec<usize> {
+        self.differences(left, right).iter().map(|one| one.element).collect()
     }
 
     /// In the order of the buffer.
@@ -141,6 +158,7 @@ impl Expectation {
 
     fn accepts(&self, found: Option<Value>, wanted: Option<Value>) -> bool {
         let (gap, size) = match (found, wanted) {
+            (Some(Value::Whole(a)), Some(Value::Whole(b))) if self.line.is_none() => return a == b,
             (Some(Value::Whole(a)), Some(Value::Whole(b))) => (a.abs_diff(b) as f64, b as f64),
             (Some(a), Some(b)) if a.real().is_finite() && b.real().is_finite() => {
                 (a.real() - b.real(), b.real())
@@ -150,13 +168,13 @@ impl Expectation {
             }
             (found, wanted) => return found.is_none() && wanted.is_none(),
         };
-        gap.abs() <= self.tolerance * size.abs().max(1.0)
+        gap.abs() <= self.tolerance.within * size.abs().max(self.tolerance.scale)
     }
 }
 
 /// An array keeps its own type, so that `float`s can be compared with NumPy's `float64`s.
 fn from_file(file: &DataFile, left: &Blueprint, plan: &Plan) -> Result<Blueprint, Refusal> {
-    let array = Array::read(file, plan.read_file).map_err(Refusal::cannot_tell)?;
+    let array = Array::read(&file.path, plan.read_file).map_err(Refusal::cannot_tell)?;
     let mut layout = plan.layout_of(file.element.as_ref(), Some(&left.layout))?;
     if !array.is_picture {
         layout = Layout::of_numbers(&layout.name, array.number, layout.fields.len());

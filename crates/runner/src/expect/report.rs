@@ -2,16 +2,15 @@
 
 use first_kernel_sim::{Finding, Module, Site};
 use first_kernel_types::Number;
+use first_kernel_words::pattern::{self, ONLY_ROUNDING, ROUNDINGS};
 use first_kernel_words::{commas, counted};
 
-use super::{Difference, Expectation, Right, pattern};
+use super::{Difference, Expectation, Right};
 use crate::buffer::Buffer;
+use crate::debug::Index;
 use crate::plan::Plan;
 use crate::simulation::Simulation;
 use crate::value::Value;
-
-/// A difference of up to this many roundings of the largest value may be no mistake.
-const ROUNDINGS: f64 = 64.0;
 
 impl Expectation {
     /// With `simulated`, the launches run again to find the thread that wrote the first wrong element.
@@ -21,11 +20,21 @@ impl Expectation {
         buffers: &[Buffer],
         simulated: Option<(&Module, u64)>,
     ) -> Option<Finding> {
-        let left = &buffers[self.buffer];
         let right = match &self.right {
             Right::Buffer(index) => &buffers[*index],
             Right::Given(blueprint) => &Buffer::new(blueprint.clone()),
         };
+        self.check_against(right, plan, buffers, simulated)
+    }
+
+    pub fn check_against(
+        &self,
+        right: &Buffer,
+        plan: &Plan,
+        buffers: &[Buffer],
+        simulated: Option<(&Module, u64)>,
+    ) -> Option<Finding> {
+        let left = &buffers[self.buffer];
         let differences = self.differences(left, right);
         let first = differences.first()?;
         let (blueprint, count) = (&left.blueprint, differences.len());
@@ -35,7 +44,11 @@ impl Expectation {
             (self.name_of(first, left), show(first.found), show(first.wanted));
         let title = format!("{element} is {found}, and should be {wanted}");
 
-        let mut notes = vec![format!("line {} expects `{:.60}`", self.line.number, self.line.text)];
+        let mut notes = Vec::from_iter(
+            self.line
+                .iter()
+                .map(|line| format!("line {} expects `{:.60}`", line.number, line.text)),
+        );
         let compared = right.blueprint.len;
         if compared > 1 {
             let verb = if count == 1 { "differs" } else { "differ" };
@@ -53,14 +66,16 @@ impl Expectation {
         let offset = left.place(first.element, &blueprint.layout.fields[first.field]).start;
         let writer =
             simulated.map(|(module, budget)| self.find_writer(plan, module, budget, offset));
-        let mut help =
-            "follow that element's inputs through the kernel, with `printf` in that thread alone"
-                .to_owned();
+        let mut help = "follow that element's inputs through the kernel, in the page's debugger or with `first-kernel trace`".to_owned();
         let site = match writer {
             Some(Some((mut site, writes))) => {
                 site.text += if writes == 1 { " it here" } else { " it last here" };
                 notes.extend(
                     (writes > 1).then(|| format!("that launch writes it {} times", commas(writes))),
+                );
+                let [block, thread] = [site.thread.block, site.thread.thread].map(Index);
+                help = format!(
+                    "step through that thread: press Debug in the page, or give `first-kernel trace` the flags `--block {block} --thread {thread}`"
                 );
                 Some(site)
             }
@@ -72,8 +87,11 @@ impl Expectation {
             None => None,
         };
         if let Some(tolerance) = self.rounding(&differences, plan, buffers) {
-            notes.push("every difference is as small as rounding. A fused multiply-add, or a sum in another order, changes the last digits".into());
-            help = format!("if that is close enough, end the comment with `within {tolerance:e}`");
+            notes.push(ONLY_ROUNDING.into());
+            if self.line.is_some() {
+                help =
+                    format!("if that is close enough, end the comment with `within {tolerance:e}`");
+            }
         }
         Some(Finding::wrong_value(title, site, notes, &help))
     }
@@ -108,13 +126,8 @@ impl Expectation {
         budget: u64,
         offset: usize,
     ) -> Option<(Site, u64)> {
-        let mut simulation = Simulation::new(module).ok()?;
+        let mut simulation = Simulation::with_buffers(module, plan, self.after).ok()?;
         let steps = &plan.steps[..=self.after];
-        for blueprint in
-            plan.buffers.iter().take_while(|one| one.line <= steps[self.after].line.number)
-        {
-            simulation.add(&Buffer::new(blueprint.clone())).ok()?;
-        }
         let writers = steps
             .iter()
             .filter_map(|step| simulation.find_writer(step, budget, self.buffer, offset));

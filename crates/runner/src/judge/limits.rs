@@ -2,19 +2,50 @@
 
 use first_kernel_sim::{Counts, Profile, SECTOR_BYTES};
 use first_kernel_views::{counted, rounded};
+use serde::Deserialize;
 
 use crate::judge::verdict::Reason;
+
+/// The table `[limits]` of an exercise's cases.
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Limits {
+    /// A warp's access may touch this many more sectors than its bytes need.
+    pub spare_sectors: Option<usize>,
+    /// An answer fails if most elements are written by several threads, even with one value.
+    pub no_repeated_work: bool,
+    pub no_bank_conflicts: bool,
+    pub no_local_memory: bool,
+    pub no_doubles: bool,
+    /// The most times that a byte of global memory may be fetched, on average.
+    pub fetches: Option<f64>,
+    /// The fewest lanes that may take part in an instruction, on average.
+    pub active_lanes: Option<f64>,
+    /// The most instructions that a thread may run, on average.
+    pub instructions: Option<u64>,
+}
+
+impl Limits {
+    pub fn on_the_profile(&self) -> Vec<Limit> {
+        let limits = [
+            self.no_bank_conflicts.then_some(Limit::NoBankConflicts),
+            self.no_local_memory.then_some(Limit::NoLocalMemory),
+            self.no_doubles.then_some(Limit::NoDoubles),
+            self.fetches.map(Limit::Fetches),
+            self.active_lanes.map(Limit::ActiveLanes),
+            self.instructions.map(Limit::Instructions),
+        ];
+        limits.into_iter().flatten().collect()
+    }
+}
 
 #[derive(Clone, Copy)]
 pub enum Limit {
     NoBankConflicts,
     NoLocalMemory,
     NoDoubles,
-    /// The fewest lanes that may take part in an instruction, on average.
     ActiveLanes(f64),
-    /// The most times that a byte of global memory may be fetched, on average.
     Fetches(f64),
-    /// The most instructions that a thread may run, on average.
     Instructions(u64),
 }
 

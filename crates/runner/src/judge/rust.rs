@@ -1,93 +1,51 @@
-//! Fits an exercise's launches to an answer in Rust.
+//! The signatures that an answer in Rust may have.
 //!
 //! The parameters keep their order. A slice knows its length, so a last parameter `n` may be left
 //! out, and a size may be a `usize`.
 
-use first_kernel_sim::{Module, Number, Parameter};
+use first_kernel_sim::{Declaration, Number};
 
-use super::case::{Argument, Array, Task};
+use super::signature::accepts;
 
-impl Task {
-    pub fn fit_to_rust(&mut self, module: &Module) -> Result<(), String> {
-        let help = self.rust_help();
-        let refuse = |change: String| format!("{change}\n{help}");
-        let kernel = module.kernel(self.kernel).map_err(|error| refuse(error.to_string()))?;
-        let found = &kernel.parameters;
-        if self.ends_with_n() && found.len() + 1 == self.parameters.len() {
-            self.parameters.pop();
-            for case in &mut self.cases {
-                case.arguments.pop();
-            }
-        }
-        if found.len() != self.parameters.len() {
-            let count = found.len();
-            return Err(refuse(format!(
-                "the kernel's signature has changed: it has {count} parameters"
-            )));
-        }
-        for (index, parameter) in found.iter().enumerate() {
-            let is_elsewhere = |(other, wanted): (usize, &first_kernel_sim::Declaration)| {
-                other != index && wanted.name.as_deref() == parameter.name()
-            };
-            let has_moved = self.parameters.iter().enumerate().any(is_elsewhere);
-            if has_moved || !accepts(parameter, &self.cases[0].arguments[index]) {
-                let written = parameter.declaration.as_deref().unwrap_or_default();
-                return Err(refuse(format!(
-                    "the kernel's signature has changed: parameter {} cannot be `{written}`",
-                    index + 1
-                )));
-            }
-        }
-        for (index, parameter) in found.iter().enumerate() {
-            // Messages then use the answer's own names: `in` is a keyword in Rust.
-            self.parameters[index].name = parameter.name().map(Into::into);
-            for case in self.cases.iter_mut().filter(|_| parameter.bytes == size_of::<u64>()) {
-                if let Argument::Int(size) = case.arguments[index] {
-                    case.arguments[index] = Argument::Wide(size.into());
-                }
-            }
-        }
-        Ok(())
+pub fn change(found: &[&Declaration], wanted: &[&Declaration]) -> Option<String> {
+    let wanted = &wanted
+        [..wanted.len() - usize::from(ends_with_n(wanted) && found.len() + 1 == wanted.len())];
+    if found.len() != wanted.len() {
+        return Some(format!("it has {} parameters", found.len()));
     }
-
-    fn ends_with_n(&self) -> bool {
-        self.parameters.last().is_some_and(|last| last.name.as_deref() == Some("n"))
-    }
-
-    fn rust_help(&self) -> String {
-        let mut parameters = Vec::new();
-        for (index, argument) in self.cases[0].arguments.iter().enumerate() {
-            let element =
-                if let Some(Array::Ints(_)) = argument.expected() { "i32" } else { "f32" };
-            let written = match argument {
-                Argument::Int(_) | Argument::Wide(_) => "usize".into(),
-                Argument::Float(_) => "f32".into(),
-                Argument::Input(_) => format!("&[{element}]"),
-                Argument::Output(_) | Argument::InOut(..) => format!("*mut [{element}]"),
-            };
-            let name = self.parameter_name(index);
-            parameters.push(format!("{}: {written}", if name == "in" { "input" } else { name }));
-        }
-        format!(
-            "help: the checker launches `#[kernel] fn {}({})`; an output or a slice of atomics may \
-             take the place of a `*mut`{}",
-            self.kernel,
-            parameters.join(", "),
-            if self.ends_with_n() { ", and `n` may be left out" } else { "" }
-        )
-    }
+    let is_a_size = |one: &Declaration| {
+        one.indirections == 0
+            && one.number.is_some_and(|number| !number.is_float() && number.bytes() >= 4)
+    };
+    let differs = |index: &usize| {
+        let (own, right) = (found[*index], wanted[*index]);
+        let has_moved = own.name != right.name && wanted.iter().any(|other| other.name == own.name);
+        has_moved || !(accepts(own, right) || is_a_size(own) && is_a_size(right))
+    };
+    let index = (0..found.len()).find(differs)?;
+    Some(format!("parameter {} cannot be `{}`", index + 1, found[index].text))
 }
 
-fn accepts(parameter: &Parameter, argument: &Argument) -> bool {
-    use Number::*;
-    let number = parameter.declared.as_ref().and_then(|declared| declared.number);
-    let is_buffer = parameter.slice_element_bytes().is_some();
-    // A struct or an array gets the benefit of the doubt.
-    match (argument, argument.expected()) {
-        (_, Some(Array::Ints(_))) => is_buffer && matches!(number, None | Some(I32 | U32)),
-        (_, Some(Array::Floats(_))) => is_buffer && matches!(number, None | Some(F32)),
-        _ if is_buffer => false,
-        (Argument::Float(_), None) => number == Some(F32),
-        (_, None) => matches!(number, Some(I32 | U32 | I64 | U64 | Isize | Usize)),
+fn ends_with_n(parameters: &[&Declaration]) -> bool {
+    parameters.last().is_some_and(|last| last.name.as_deref() == Some("n"))
+}
+
+pub fn help(kernel: &str, wanted: &[&Declaration]) -> String {
+    let mut parameters = Vec::new();
+    for declared in wanted {
+        let element = declared.number.and_then(Number::rust_name).unwrap_or("_");
+        let written = match declared.indirections {
+            0 if declared.number == Some(Number::I32) => "usize".into(),
+            0 => element.into(),
+            _ if declared.is_const => format!("&[{element}]"),
+            _ => format!("*mut [{element}]"),
+        };
+        let name = declared.name.as_deref().unwrap_or("_");
+        parameters.push(format!("{}: {written}", if name == "in" { "input" } else { name }));
     }
+    format!(
+        "`#[kernel] fn {kernel}({})`; an output or a slice of atomics may take the place of a `*mut`{}",
+        parameters.join(", "),
+        if ends_with_n(wanted) { ", and `n` may be left out" } else { "" }
+    )
 }

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use first_kernel_sim::FindingKind;
+use first_kernel_sim::{Finding, FindingKind, Site};
 use serde::{Deserialize, Serialize};
 
 pub type Verdict = Result<(), Box<Failure>>;
@@ -53,7 +53,13 @@ pub struct Failure {
     pub message: String,
     /// The smallest case that fails.
     pub case: Option<String>,
+    /// That case, as a launch line.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub launch: Option<String>,
     pub line: Option<u32>,
+    /// Where a debugger should stop.
+    #[serde(skip)]
+    pub sites: Box<[Site]>,
     pub picture: Option<String>,
     /// The case's arguments around the first wrong element, and what it should have been.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -64,12 +70,19 @@ pub struct Failure {
 }
 
 impl Failure {
+    pub fn of_finding(reason: Reason, finding: &Finding) -> Self {
+        let line = finding.sites.first().and_then(|site| site.line);
+        Self { line, sites: finding.sites.clone().into(), ..Self::new(reason, finding) }
+    }
+
     pub fn new(reason: Reason, message: impl ToString) -> Self {
         Self {
             reason,
             message: message.to_string(),
             case: None,
+            launch: None,
             line: None,
+            sites: Box::new([]),
             picture: None,
             values: None,
             printed: String::new(),
@@ -105,7 +118,12 @@ impl fmt::Display for Failure {
         let printed = Some(self.printed.trim_end()).filter(|text| !text.is_empty());
         let printed = printed.map(|text| format!("The kernel printed:\n{text}"));
         let message = Some(self.message.trim_end().to_owned());
-        let parts = [case, message, self.values.clone(), printed, self.picture.clone()];
+        let launch = self.launch.as_ref().map(|text| {
+            format!(
+                "To run or trace that case alone, add this line to the file:\n// launch: {text}"
+            )
+        });
+        let parts = [case, message, self.values.clone(), printed, self.picture.clone(), launch];
         let parts = Vec::from_iter(parts.into_iter().flatten());
         f.write_str(&parts.join("\n\n"))
     }

@@ -44,7 +44,7 @@ pub fn help(launches: &[Known], trials: &mut Trials, source: &str, verb: &str) -
 fn can_be_given(takes: &Takes) -> bool {
     match takes {
         Takes::Buffer { element: Some(layout), .. } => layout.obstacle().is_none(),
-        takes => !matches!(takes, Takes::Unsupported(_)),
+        takes => !matches!(takes, Takes::Unsupported(_) | Takes::Struct(_)),
     }
 }
 

@@ -96,7 +96,7 @@ impl<'a> Trials<'a> {
             let outcome = simulation.run(&step.signature.kernel.name, step, &mut launch, |_| None);
             let outcome = outcome.map_err(|error| error.to_string())?;
             self.spent += outcome.instructions;
-            for (argument, index) in step.buffers() {
+            for (argument, index) in step.buffer_arguments() {
                 let Some(totals) = outcome.trace.totals_of(&Target::Argument(argument)) else {
                     continue;
                 };

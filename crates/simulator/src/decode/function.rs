@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::{ModuleDecoder, Symbol, ZERO, dataflow, mnemonics, order, too_large};
 use crate::alu::{Arithmetic, Compute, Opcode, Role};
-use crate::program::{Function, Input, Instruction, Op, Pc, Register};
+use crate::program::{Function, Input, Instruction, Op, Pc, Register, Scope as DebugScope};
 use crate::ptx::{self, Operand, Statement, Variable, Written};
 use crate::source::Place;
 use crate::{Error, card, names};
@@ -45,6 +45,7 @@ pub struct FunctionDecoder<'m, 'a> {
     /// The block of local memory in which the compiler keeps all of the function's arrays.
     pub depot: std::ops::Range<usize>,
     pub place: Place,
+    pub debug_scope: DebugScope,
     label_positions: Vec<usize>,
 }
 
@@ -67,6 +68,7 @@ pub fn decode<'a>(
         role: Role::Moves,
         depot: 0..0,
         place: Place { ptx_line: syntax.line, ..Default::default() },
+        debug_scope: DebugScope::NoVariables,
         label_positions: Vec::new(),
     };
     decoder.open_scope(body);
@@ -98,7 +100,14 @@ pub fn decode<'a>(
 impl<'a> FunctionDecoder<'_, 'a> {
     pub fn emit(&mut self, op: Op) {
         let (guard, place, arithmetic) = (self.guard, self.place, Arithmetic::None);
-        self.code.push(Instruction { op, guard, place, rank: 0, arithmetic });
+        self.code.push(Instruction {
+            op,
+            guard,
+            place,
+            rank: 0,
+            arithmetic,
+            scope: self.debug_scope,
+        });
     }
 
     pub fn compute(&mut self, to: Register, inputs: &[Input], compute: Compute) {
@@ -288,6 +297,7 @@ impl<'a> FunctionDecoder<'_, 'a> {
             "bar" | "barrier" if !opcode.take("warp") => self.barrier(opcode, operands),
             "bar" | "shfl" | "vote" | "match" | "redux" => self.collective(opcode, operands),
             "check" => self.check(opcode, operands),
+            "debug" => self.debug(opcode, operands),
             "nanosleep" => {
                 opcode.last_type().ok_or(Refusal::NotSimulated)?;
                 Ok(())

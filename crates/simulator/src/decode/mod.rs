@@ -4,6 +4,7 @@ mod arithmetic;
 mod async_copy;
 mod control;
 mod dataflow;
+mod debugging;
 mod function;
 mod kernel;
 mod memory;
@@ -26,7 +27,12 @@ pub fn decode(text: &str) -> Result<Program, Error> {
     let unit = ptx::parse(text)?;
     let mut module = ModuleDecoder::default();
     module.program.sources = Sources::new(text, &unit.files);
-    module.program.shared.push(Shared { name: String::new(), bytes: 0, is_piece: false });
+    module.program.shared.push(Shared {
+        name: String::new(),
+        symbol: String::new(),
+        bytes: 0,
+        is_piece: false,
+    });
     module.constant(Constant::Bits(0));
 
     let indices: Vec<usize> =
@@ -109,6 +115,7 @@ impl<'a> ModuleDecoder<'a> {
         match variable.space {
             "shared" if variable.is_extern => {
                 shared[0].name = names::short_name(variable.name);
+                shared[0].symbol = variable.name.into();
                 Ok(Symbol::Shared(0))
             }
             "shared" if shared.len() == address::SHARED_ARRAYS => Err(Error::NotSimulated(
@@ -117,7 +124,12 @@ impl<'a> ModuleDecoder<'a> {
             "shared" => {
                 let name = names::short_name(variable.name);
                 let is_piece = names::is_piece(variable.name);
-                shared.push(Shared { name, bytes: variable.bytes, is_piece });
+                shared.push(Shared {
+                    name,
+                    symbol: variable.name.into(),
+                    bytes: variable.bytes,
+                    is_piece,
+                });
                 Ok(Symbol::Shared(shared.len() - 1))
             }
             "const" if variable.bytes > card::CONSTANT_MEMORY => {

@@ -40,6 +40,12 @@ pub fn profiles_during<T>(work: impl FnOnce() -> T) -> (T, Vec<Profile>) {
     (result, device().profiles.collected.take().unwrap_or_default())
 }
 
+/// Says which thread wrote an element, if the values have been downloaded from the simulator.
+#[doc(hidden)]
+pub fn writer_of<T>(values: &[T], index: usize) -> Option<String> {
+    device().writers.describe(values, index)
+}
+
 fn enter(needs: Needs, call: &mut dyn FnMut(&mut Device) -> Status) -> u32 {
     guarded(needs, call).err().map_or(0, |code| code.0)
 }

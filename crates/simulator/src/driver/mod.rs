@@ -41,13 +41,14 @@ mod transfer;
 mod verdict;
 mod wire;
 mod work;
+mod writers;
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::fmt::Display;
 use std::io::Write;
 
 pub use budget::{budget_from_environment, how_to_raise_budget};
-pub use entry::{profiles_during, take_journal};
+pub use entry::{profiles_during, take_journal, writer_of};
 pub use journal::{Call, Journal};
 pub use profiles::{PROFILE_VARIABLE, is_profile_asked_for};
 pub use stand_in::{declare_views, install, is_installed, peek};
@@ -84,6 +85,7 @@ struct Device {
     profiles: profiles::Profiles,
     repeats: checking::Repeats,
     pace: pace::Pace,
+    writers: writers::Writers,
     runtime: runtime::Runtime,
     compilations: nvrtc::Compilations,
     events: HashMap<usize, events::Event>,

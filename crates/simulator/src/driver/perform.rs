@@ -5,8 +5,9 @@ use std::time::Instant;
 use super::footprint::Footprint;
 use super::journal::{self, StoreCounter};
 use super::streams::Item;
-use super::transfer::From;
+use super::transfer::{From, To};
 use super::work::Work;
+use super::writers::Stores;
 use super::{Code, Device, Status, how_to_raise_budget, process, runtime};
 use crate::checks::Observer;
 use crate::job::Job;
@@ -32,6 +33,14 @@ impl Device {
                     true => self.run_watched_transfer(transfer, item, &mut footprint),
                     false => transfer.run(&mut self.memory, &mut footprint).err(),
                 };
+                if let (From::Known(address), To::Ordinary(host)) = (&transfer.from, transfer.to) {
+                    self.writers.add_download(
+                        *address,
+                        host.address() as usize,
+                        transfer.len,
+                        &mut self.memory,
+                    );
+                }
                 ("a copy".into(), Vec::from_iter(finding.map(|finding| *finding)))
             }
             Work::HostFunction(function) => {
@@ -74,7 +83,10 @@ impl Device {
         } else if journal::is_kept() {
             run(job, &mut self.memory, Some(&mut StoreCounter(observer)))
         } else {
-            run(job, &mut self.memory, observer)
+            let mut stores = Stores::new(observer);
+            let finished = run(job, &mut self.memory, Some(&mut stores));
+            self.writers.add_launch(job, stores, &self.memory);
+            finished
         };
         if let Some(before) = before {
             self.repeat(job, before, &mut finished);

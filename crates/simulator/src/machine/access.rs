@@ -163,6 +163,9 @@ impl Machine<'_, '_> {
         if !incoming.is_empty() {
             self.receive_taints(warp, path, op, incoming);
         }
+        if self.stepping.is_some() {
+            self.after_access(warp, path, &access);
+        }
         let is_poll = match kind {
             AccessKind::Read => op.strength != Strength::Plain,
             AccessKind::Write => false,

@@ -9,6 +9,8 @@ mod endless;
 mod marks;
 mod meet;
 mod non_finite;
+#[allow(missing_docs)]
+mod paused;
 mod print;
 mod printf;
 mod progress;
@@ -16,16 +18,20 @@ mod scratchpad;
 mod spaces;
 mod spread;
 mod step;
+mod stepping;
 mod transfer;
 mod uses;
 mod values;
 mod warp;
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 use endless::Standstill;
+pub use paused::Paused;
 use progress::Progress;
 use spaces::Spaces;
+pub use stepping::Stepping;
 use warp::{State, Warp};
 
 use crate::Caller;
@@ -86,6 +92,10 @@ pub struct Machine<'a, 'c> {
     detours: BTreeMap<Pc, Option<Detour>>,
     skips: BTreeMap<(Pc, Pc), bool>,
     progress: Option<Progress>,
+    /// A debugger follows one of the warps.
+    pub stepping: Option<Box<Stepping<'a>>>,
+    /// These two warps of a block take each other's turns.
+    pub swapped_warps: [usize; 2],
 }
 
 impl<'a, 'c> Machine<'a, 'c> {
@@ -125,15 +135,19 @@ impl<'a, 'c> Machine<'a, 'c> {
             detours: BTreeMap::new(),
             skips: BTreeMap::new(),
             progress: Progress::new(job),
+            stepping: None,
+            swapped_warps: [0, 0],
         }
     }
 
-    pub fn run(mut self) -> Ran {
-        let mut blocks_not_run = self.job.launch.blocks();
+    pub fn run(mut self, blocks: Range<u32>) -> Ran {
+        let mut blocks_not_run = blocks.len() as u64;
         let mut warps: Vec<Warp> = (0..self.thread_indices.len()).map(Warp::new).collect();
-        for block in 0..self.job.launch.blocks() as u32 {
+        for block in blocks {
             blocks_not_run -= 1;
-            if let Err(halt) = self.run_block(block, &mut warps) {
+            let ending = self.run_block(block, &mut warps);
+            self.after_block(&mut warps);
+            if let Err(halt) = ending {
                 self.checks.log.halt = Some(*halt);
                 break;
             }
@@ -185,14 +199,21 @@ impl<'a, 'c> Machine<'a, 'c> {
 
     /// Gives each warp a turn. Returns whether any thread is left, in which case some can run.
     fn run_round(&mut self, warps: &mut [Warp]) -> Result<bool, Box<Halt>> {
-        for warp in warps.iter_mut() {
-            self.run_warp(warp)?;
+        for turn in 0..warps.len() {
+            let index = match self.swapped_warps {
+                [one, other] | [other, one] if turn == one => other,
+                _ => turn,
+            };
+            self.before_turn(warps, index);
+            self.run_warp(&mut warps[index])?;
+            self.after_turn(&mut warps[index]);
         }
         let mut paths = warps.iter().flat_map(|warp| &warp.paths).peekable();
         if paths.peek().is_none() {
             return Ok(false);
         }
         if paths.all(|path| path.state != State::Ready) {
+            self.before_barrier(warps);
             self.pass_barrier(warps)?;
         }
         Ok(true)

@@ -42,6 +42,9 @@ impl Machine<'_, '_> {
         loop {
             let instruction = &program.code[path.pc as usize];
             let frame = path.frame;
+            if self.stepping.is_some() {
+                self.before_instruction(warp, path);
+            }
             let active = match instruction.guard {
                 None => path.lanes,
                 Some((register, wanted)) => {
@@ -93,6 +96,7 @@ impl Machine<'_, '_> {
                     });
                 }
                 Op::Check(check) => self.check(warp, path, active, check),
+                Op::Declare(..) => self.spent -= 1,
                 Op::CommitCopies => warp.copies.commit(active),
                 Op::WaitForCopies(groups) => warp.copies.wait(active, *groups, &mut self.spaces),
                 Op::Branch(target) => {
@@ -190,6 +194,7 @@ impl Machine<'_, '_> {
             | Op::Memory(_)
             | Op::Fence { .. }
             | Op::Check(_)
+            | Op::Declare(..)
             | Op::CommitCopies
             | Op::WaitForCopies(_)
             | Op::Branch(_) => unreachable!("`run_path` runs these itself"),

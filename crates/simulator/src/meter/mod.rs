@@ -3,6 +3,7 @@
 mod atomics;
 mod branches;
 mod footprint;
+mod repeats;
 mod request;
 
 use first_kernel_profile::{Counts, Evidence, Profile};
@@ -15,6 +16,7 @@ use crate::program::{Instruction, Op, Pc};
 use atomics::Queues;
 use branches::Partings;
 use footprint::Footprint;
+use repeats::Repeats;
 
 /// What has been seen of one instruction.
 #[derive(Clone, Default)]
@@ -40,6 +42,7 @@ pub struct Meter {
     /// `__constant__` variables are buffers to the simulator, but a GPU reads them another way.
     constant_buffers: Vec<u64>,
     footprint: Footprint,
+    repeats: Repeats,
     queues: Queues,
     partings: Partings,
     block_width: usize,
@@ -58,6 +61,7 @@ impl Meter {
             tallies: vec![Tally::default(); program.code.len()],
             constant_buffers,
             footprint: Footprint::default(),
+            repeats: Repeats::default(),
             queues: Queues::default(),
             partings: Partings::new(job.launch.block_threads()),
             block_width: job.launch.block[0] as usize,
@@ -65,6 +69,7 @@ impl Meter {
     }
 
     pub fn start_block(&mut self) {
+        self.repeats.start_block();
         self.queues.start_block();
         self.partings.start_block();
     }
@@ -108,6 +113,7 @@ impl Meter {
             Region::Global(base) if self.constant_buffers.contains(&base) => {}
             Region::Global(base) => {
                 self.footprint.add(base, access);
+                self.repeats.add(base, access, &mut tally.evidence);
                 tally.global(base, access);
             }
             Region::Shared(_) => tally.shared(access),

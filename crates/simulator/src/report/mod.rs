@@ -14,7 +14,7 @@ mod usage;
 
 pub use finding::{Access, Finding, FindingKind, Site};
 
-use crate::checks::{Entry, Halt, Log, Problem, Region};
+use crate::checks::{Entry, Halt, Log, Problem, Region, Touch};
 use crate::help::Help;
 use crate::job::Job;
 use crate::memory::Memory;
@@ -54,8 +54,8 @@ pub(crate) fn conclude(mut log: Log, job: &Job, memory: &Memory) -> (Vec<Finding
 }
 
 /// A line of the kernel, with the thread's name before `deed`.
-pub(crate) fn site(job: &Job, memory: &Memory, pc: Pc, thread: u32, deed: &str) -> Site {
-    Reporter { job, program: &job.instance.program, memory }.site(pc, thread, deed)
+pub(crate) fn site(job: &Job, memory: &Memory, touch: &Touch, deed: &str) -> Site {
+    Reporter { job, program: &job.instance.program, memory }.access_site(touch, deed)
 }
 
 struct Reporter<'a> {

@@ -3,7 +3,11 @@
 use std::collections::BTreeSet;
 use std::ops::Range;
 
-use first_kernel_words::{commas, listed};
+use crate::{commas, listed};
+
+/// A difference of up to this many roundings of the largest value may be no mistake.
+pub const ROUNDINGS: f64 = 64.0;
+pub const ONLY_ROUNDING: &str = "every difference is as small as rounding. A fused multiply-add, or a sum in another order, changes the last digits";
 
 /// `wrong` is in order, and not empty. `block` is the elements that one block has, if they are a run.
 pub fn describe(wrong: &[usize], len: usize, width: Option<usize>, block: Option<usize>) -> String {

@@ -1,9 +1,13 @@
 //! Fits each launch line to its kernel's signature, before anything is allocated or run.
 
+mod kernel;
+mod step;
+mod variables;
+
 use std::collections::HashMap;
 
 use first_kernel_sim::{self as sim, Launch};
-use first_kernel_types::{Layout, RustType};
+use first_kernel_types::{Holds, Layout};
 use first_kernel_views::{commas, counted};
 
 use super::array::{Array, ReadFile};
@@ -11,12 +15,14 @@ use super::buffer::Blueprint;
 use super::description::{Argument, Contents, DataFile, Description, Line, Literal, Recipe, Size};
 use super::expect::Expectation;
 use super::report::Refusal;
-use super::signature::{self, Parameter, Signature, Takes};
+use super::signature::{Parameter, Signature, Takes};
 use super::{fill, value};
+use kernel::{choose, refuse_aliases};
+pub use step::{Fill, Passed, Step};
+pub(crate) use variables::Variable;
 
 /// For all the buffers of a file together.
 pub const MAX_BYTES: usize = 256 << 20;
-const MOST_NAMES: usize = 20;
 
 pub struct Plan<'a> {
     pub steps: Vec<Step<'a>>,
@@ -26,46 +32,8 @@ pub struct Plan<'a> {
     types: HashMap<String, Layout>,
     /// The names that the file gives, each with its buffer once a launch has made it.
     names: Vec<(String, Option<usize>)>,
+    pub(crate) variables: Vec<Variable>,
     pub(crate) read_file: Option<&'a ReadFile>,
-}
-
-/// One launch.
-pub struct Step<'a> {
-    pub line: Line,
-    pub signature: &'a Signature<'a>,
-    pub launch: Launch,
-    pub arguments: Vec<Passed>,
-}
-
-#[derive(PartialEq)]
-pub enum Passed {
-    Value(Vec<u8>),
-    /// Its place among the plan's buffers.
-    Buffer(usize),
-}
-
-impl Step<'_> {
-    pub fn threads(&self) -> u64 {
-        let sizes = self.launch.grid.into_iter().chain(self.launch.block);
-        sizes.map(u64::from).fold(1, u64::saturating_mul)
-    }
-
-    pub fn passes(&self, buffer: usize) -> bool {
-        self.arguments.contains(&Passed::Buffer(buffer))
-    }
-
-    /// For each buffer that it passes, the first argument's place and the buffer's.
-    pub fn buffers(&self) -> Vec<(usize, usize)> {
-        let mut places = Vec::new();
-        for (argument, passed) in self.arguments.iter().enumerate() {
-            if let Passed::Buffer(buffer) = passed
-                && !self.arguments[..argument].contains(passed)
-            {
-                places.push((argument, *buffer));
-            }
-        }
-        places
-    }
 }
 
 impl<'a> Plan<'a> {
@@ -76,7 +44,7 @@ impl<'a> Plan<'a> {
         read_file: Option<&'a ReadFile>,
     ) -> Self {
         let mut names = Vec::new();
-        for argument in descriptions.iter().flat_map(|description| &description.arguments) {
+        for argument in descriptions.iter().flat_map(Description::all_arguments) {
             if let Argument::New(Recipe { name: Some(name), .. })
             | Argument::File(DataFile { name: Some(name), .. }) = argument
             {
@@ -89,6 +57,7 @@ impl<'a> Plan<'a> {
             expectations: Vec::new(),
             types,
             names,
+            variables: Vec::new(),
             read_file,
         }
     }
@@ -109,16 +78,54 @@ impl<'a> Plan<'a> {
         }
         let mut arguments = Vec::new();
         for (parameter, argument) in signature.parameters.iter().zip(&description.arguments) {
-            let passed =
-                self.pass(parameter, argument, line.number).map_err(|refusal| Refusal {
-                    message: format!("for {}, {}", parameter.label, refusal.message),
-                    ..refusal
-                })?;
-            arguments.push(passed);
+            let passed = self.pass(parameter, argument, line.number);
+            arguments.push(passed.map_err(|refusal| refusal.about(&parameter.label))?);
         }
         refuse_aliases(signature, &arguments)?;
-        self.steps.push(Step { line: line.clone(), signature, launch, arguments });
+        let mut fills = Vec::new();
+        for (name, values) in &description.fills {
+            fills.push(
+                self.fill(name, values).map_err(|refusal| refusal.about(&format!("`{name}`")))?,
+            );
+        }
+        self.steps.push(Step { line: line.clone(), signature, launch, arguments, fills });
         Ok(())
+    }
+
+    fn pass_struct(
+        &mut self,
+        name: &str,
+        layout: &Layout,
+        fields: &[Argument],
+        line: usize,
+    ) -> Result<Passed, Refusal> {
+        if fields.len() != layout.parts.len() {
+            let names =
+                Vec::from_iter(layout.parts.iter().map(|part| part.path.trim_start_matches('.')));
+            return Err(Refusal::mistake(format!(
+                "give {} in braces: {:.200}",
+                counted(names.len(), "value"),
+                names.join(", ")
+            )));
+        }
+        let (mut bytes, mut pointers) = (vec![0; layout.bytes], Vec::new());
+        for (part, field) in layout.parts.iter().zip(fields) {
+            let takes = match &part.holds {
+                Holds::Number(number) => Takes::Value(Layout::of_numbers("", *number, 1)),
+                Holds::Pointer(element) => {
+                    Takes::Buffer { element: element.clone(), is_const: false }
+                }
+            };
+            let name = format!("{name}{}", part.path);
+            let member = Parameter { label: format!("`{name}`"), name, takes };
+            match self.pass(&member, field, line).map_err(|refusal| refusal.about(&member.label))? {
+                Passed::Buffer(buffer) => pointers.push((part.offset, buffer)),
+                Passed::Value(value) | Passed::Struct(value, _) => {
+                    bytes[part.offset..part.end()].copy_from_slice(&value)
+                }
+            }
+        }
+        Ok(Passed::Struct(bytes, pointers))
     }
 
     fn pass(
@@ -129,11 +136,22 @@ impl<'a> Plan<'a> {
     ) -> Result<Passed, Refusal> {
         let element = match (&parameter.takes, argument) {
             (Takes::Unsupported(what), _) => return Err(cannot_make(what)),
+            (Takes::Struct(layout), Argument::Braces { fields, .. }) => {
+                return self.pass_struct(&parameter.name, layout, fields, line);
+            }
+            (Takes::Struct(layout), _) => {
+                return self.pass_struct(&parameter.name, layout, &[], line);
+            }
+            (_, Argument::Braces { list, .. }) => {
+                return self.pass(parameter, list.as_ref().map_err(Refusal::cannot_tell)?, line);
+            }
             (Takes::Value(layout), _) => return by_value(layout, argument),
             (Takes::Buffer { element, .. }, _) => element.as_ref(),
         };
         match argument {
-            Argument::Null => Ok(Passed::Value(vec![0; size_of::<u64>()])),
+            Argument::Null | Argument::Braces { .. } => {
+                Ok(Passed::Value(vec![0; size_of::<u64>()]))
+            }
             Argument::Literal(number) => {
                 Err(Refusal::mistake(format!("give a buffer, not the number {number}")))
             }
@@ -144,7 +162,8 @@ impl<'a> Plan<'a> {
             }
             Argument::File(file) => {
                 let layout = self.layout_of(file.element.as_ref(), element)?;
-                let array = Array::read(file, self.read_file).map_err(Refusal::cannot_tell)?;
+                let array =
+                    Array::read(&file.path, self.read_file).map_err(Refusal::cannot_tell)?;
                 let recipe = array.recipe(file, &layout)?;
                 self.new_buffer(&recipe, layout, parameter, line)
             }
@@ -237,79 +256,6 @@ impl<'a> Plan<'a> {
 
 fn cannot_make(what: impl std::fmt::Display) -> Refusal {
     Refusal::cannot_tell(format!("a launch line cannot make {what}"))
-}
-
-/// A host program's borrows keep safe Rust from aliasing, and a launch line must too.
-fn refuse_aliases(signature: &Signature, arguments: &[Passed]) -> Result<(), Refusal> {
-    let mut buffers = Vec::new();
-    for (place, passed) in
-        arguments.iter().enumerate().filter(|(_, passed)| matches!(passed, Passed::Buffer(_)))
-    {
-        let Some(declared) = &signature.kernel.parameters[place].declared else { continue };
-        let Some(rust) = &declared.rust else { continue };
-        let clashes = |(other, earlier, _): &&(_, &RustType, _)| {
-            *other == passed
-                && (rust.is_exclusive
-                    || earlier.is_exclusive
-                    || rust.is_written != earlier.is_written)
-        };
-        if let Some((_, _, earlier)) = buffers.iter().find(clashes) {
-            return Err(Refusal::mistake(format!(
-                "in Rust, one buffer cannot be both `{earlier}` and `{}`: give a second buffer",
-                declared.text
-            )));
-        }
-        buffers.push((passed, rust, &declared.text));
-    }
-    Ok(())
-}
-
-fn choose<'a>(
-    signatures: &'a [Signature<'a>],
-    description: &Description,
-) -> Result<&'a Signature<'a>, Refusal> {
-    let (name, given) = (&description.kernel, description.arguments.len());
-    let named = signature::named(signatures, name);
-    let lacks_arguments = |known: &&Signature| known.name.contains('<') && !name.contains('<');
-    if !named.is_empty() && named.iter().all(lacks_arguments) {
-        return Err(Refusal::mistake(format!("`{name}` is a template, so give its arguments")));
-    }
-    let mut fitting = named.clone();
-    fitting.retain(|signature| !lacks_arguments(signature));
-    fitting.retain(|signature| signature.parameters.len() == given);
-    match (&fitting[..], named.first()) {
-        ([only], _) => Ok(only),
-        ([], Some(first)) => Err(Refusal::mistake(wrong_count(first, given))),
-        ([], None) if signatures.is_empty() => {
-            Err(Refusal::mistake(format!("there is no kernel named `{name}`")))
-        }
-        ([], None) => Err(Refusal::mistake(format!(
-            "there is no kernel named `{name}`; the file has {}",
-            names_of(signatures.iter())
-        ))),
-        _ => Err(Refusal::cannot_tell(format!(
-            "`{name}` could be any of {}. Write one of those, or rename one if they are the same",
-            names_of(fitting.into_iter())
-        ))),
-    }
-}
-
-fn names_of<'a>(mut signatures: impl Iterator<Item = &'a Signature<'a>>) -> String {
-    let listed = signatures.by_ref().take(MOST_NAMES);
-    let mut names: Vec<String> = listed.map(|signature| format!("`{}`", signature.name)).collect();
-    if signatures.next().is_some() {
-        names.push("…".into());
-    }
-    names.join(", ")
-}
-
-fn wrong_count(signature: &Signature, given: usize) -> String {
-    let takes = counted(signature.parameters.len(), "argument");
-    let mut text = format!("`{}` takes {takes}, but got {given}", signature.name);
-    if let Some(missing) = signature.parameters.get(given) {
-        text += &format!(": nothing for {}", missing.label);
-    }
-    text
 }
 
 fn by_value(layout: &Layout, argument: &Argument) -> Result<Passed, Refusal> {
