@@ -12,6 +12,7 @@ mod clang;
 mod compile;
 mod conformance;
 mod contract;
+mod debugger;
 mod examples;
 mod exec;
 mod exercises;

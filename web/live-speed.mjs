@@ -1,13 +1,14 @@
-// The live book's three targets, in headless Chromium: cargo xtask live-speed
+// The live book's targets, in headless Chromium: cargo xtask live-speed
 // The server is on loopback and compresses nothing, and every page starts with an empty cache.
 import { statSync } from "node:fs";
 import { cpus } from "node:os";
 import { test } from "node:test";
 import { chapters, openBook, source, unfoldAll } from "./tests/book.mjs";
-import { cellOf, press, replaceAll } from "./tests/cells.mjs";
+import { cellOf, PATIENCE, press, replaceAll } from "./tests/cells.mjs";
 
 const visit = openBook();
 const REPEATS = 5;
+const MILLION_THREADS = "// launch: vector_add<<<3907, 256>>>(random(1e6), random(1e6), output(1e6), 1e6)";
 const PAGES = chapters()
   .map(({ file, markdown }) => ({ file, cells: markdown.match(/class="live[ "]/g)?.length ?? 0 }))
   .filter(({ cells }) => cells > 0);
@@ -62,6 +63,29 @@ async function secondsForEdits(cell, text) {
   return { first: times[0], usual: median(times.slice(1)) };
 }
 
+function secondsToGoToBlock(cell, block) {
+  return cell.locator(".debugger").evaluate(async (node, value) => {
+    const start = performance.now();
+    Object.assign(node.querySelector(".choosers input"), { value }).dispatchEvent(new Event("change"));
+    while (node.ariaBusy === "true") await new Promise(requestAnimationFrame);
+    return (performance.now() - start) / 1000;
+  }, block);
+}
+
+/** From each click until its frame has been drawn. */
+function millisecondsForSteps(cell, count) {
+  return cell.locator(".debugger .action").evaluate(async (step, count) => {
+    const times = [];
+    while (times.length < count) {
+      const start = performance.now();
+      step.click();
+      await new Promise((drawn) => requestAnimationFrame(() => setTimeout(drawn)));
+      times.push(performance.now() - start);
+    }
+    return times;
+  }, count);
+}
+
 test("the live book's weight and speed", async () => {
   console.log(`${cpus().length} cores of ${cpus()[0].model}\n`);
   const weights = [];
@@ -100,6 +124,26 @@ test("the live book's weight and speed", async () => {
   await visit("playground.html", {}, async (page) => {
     const { usual } = await secondsForEdits(await cellOf(page), source("kernels/sum.cu"));
     report("an edit of sum.cu, with all its launches", usual, "s", 2);
+  });
+  await visit("playground.html", {}, async (page) => {
+    const cell = await cellOf(page);
+    await replaceAll(cell, `${source("kernels/vector_add.cu")}\n${MILLION_THREADS}`);
+    await press(cell, "Debug");
+    await cell.locator('.debugger[aria-busy="false"] table').waitFor(PATIENCE);
+    const jumps = [];
+    for (let repeat = 0; repeat < REPEATS; repeat++) {
+      await secondsToGoToBlock(cell, 0);
+      jumps.push(await secondsToGoToBlock(cell, 3906));
+    }
+    report("the debugger, to the last block of a million threads", median(jumps), "s", 3);
+  });
+  await visit("matmul.html", {}, async (page) => {
+    const cell = page.locator('.cell[data-kernels="matmul_registers"]');
+    await press(cell, "Debug");
+    await cell.locator('.debugger[aria-busy="false"] table').waitFor(PATIENCE);
+    const steps = await millisecondsForSteps(cell, 300);
+    report("a step of matmul_registers, the median of 300", median(steps), "ms", 50);
+    report("  the slowest", Math.max(...steps), "ms");
   });
   await visit("exercises.html", {}, async (page) => {
     const cell = await cellOf(page);

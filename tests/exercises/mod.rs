@@ -1,6 +1,7 @@
 //! The checker: every exercise fails as shipped, every solution passes, and wrong answers are
 //! rejected for the right reason. These tests never read a reader's own files.
 
+mod course;
 mod usage;
 
 use std::path::Path;

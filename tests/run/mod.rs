@@ -41,6 +41,7 @@ mod pictures;
 mod remarks;
 mod suggestions;
 mod usage;
+mod variables;
 
 use assert_cmd::Command;
 use common::{ROOT, first_kernel};

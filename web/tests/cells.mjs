@@ -15,7 +15,7 @@ export function press(within, name) {
 }
 
 export async function run(cell) {
-  await cell.locator(".action").click();
+  await cell.locator(".action").first().click();
   return verdictOf(cell);
 }
 

@@ -229,8 +229,8 @@ impl Help {
                 passes_guard(*line)
             ),
             Self::LooseGuard(line) => &format!(
-                "{}. The condition must be `i < n`, not `i <= n`. Also, `n` must be no more than \
-                 the buffer's length",
+                "{}. The condition must test the thread's whole index: `i < n`, not `i <= n` or \
+                 `threadIdx.x < n`. Also, `n` must be no more than the buffer's length",
                 passes_guard(*line)
             ),
             Self::DerivedIndexPastGuard(line) => &format!(

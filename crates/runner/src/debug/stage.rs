@@ -17,7 +17,7 @@ use crate::report::Refusal;
 use crate::session::within_the_simulators_limit;
 use crate::simulation::Simulation;
 
-/// The instructions of a block that is watched, each of which takes far longer.
+/// For the block that is watched. It allows about 100,000 steps.
 const WATCHED_BUDGET: u64 = 20_000_000;
 
 pub struct Stage<'a> {

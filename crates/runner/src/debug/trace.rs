@@ -175,7 +175,7 @@ impl Tracer<'_> {
         let (Some(step), Some(depth)) = (self.steps.last_mut(), self.depth) else { return };
         for name in self.view.names(now.scope_of(self.lane)) {
             let bits = self.view.bits(name, self.lane, now);
-            if self.known.insert((depth, name), bits).flatten() != bits {
+            if self.known.insert((depth, name), bits).flatten() != bits && bits.is_some() {
                 step.variables.push(Change {
                     name: self.view.spelling(name),
                     value: self.view.show(name, bits, self.lane, now),

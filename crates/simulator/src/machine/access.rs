@@ -215,7 +215,12 @@ fn local_places(warp: &mut Warp, op: &MemoryOp, target: Target, offsets: &Row, v
         for part in 0..from.len() {
             let (offset, is_literal) = (first + part * op.ty.bytes(), *value == Stored::Literal);
             warp.local_stores.truncate(LOCAL_STORES_KEPT - 1);
-            warp.local_stores.push_front(LocalStore { offset, ty: op.ty, is_literal });
+            warp.local_stores.push_front(LocalStore {
+                offset,
+                ty: op.ty,
+                is_literal,
+                lanes: valid,
+            });
         }
     }
     places

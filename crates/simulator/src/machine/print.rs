@@ -17,7 +17,6 @@ impl Machine<'_, '_> {
         arguments: [Register; 2],
         result: Option<Register>,
     ) {
-        let stores = Vec::from(std::mem::take(&mut warp.local_stores));
         let mut counts = [0; 32];
         for lane in lanes::each(path.lanes) {
             // A GPU's buffer is finite too. Without a limit, an endless loop would fill the memory.
@@ -27,6 +26,9 @@ impl Machine<'_, '_> {
             let [format, values] = arguments.map(|register| warp.row(path.frame, register)[lane]);
             let (text, wanted) =
                 printf::format(|at| self.peek(warp, path, lane, at), format, values);
+            let stores = Vec::from_iter(
+                warp.local_stores.iter().copied().filter(|store| store.lanes >> lane & 1 != 0),
+            );
             self.check_arguments(warp, path, lane, values, &wanted, &stores);
             counts[lane] = wanted.len() as u64;
             self.spent += text.len() as u64;
@@ -36,6 +38,8 @@ impl Machine<'_, '_> {
                     .extend(b"\n[the simulator keeps only the first 8 MiB that a launch prints]\n");
             }
         }
+        // The two arms of a branch may share the stores of their arguments.
+        warp.local_stores.iter_mut().for_each(|store| store.lanes &= !path.lanes);
         if let Some(result) = result {
             warp.write(path.frame, result, &counts, path.lanes);
         }

@@ -11,6 +11,9 @@ use crate::job::Job;
 use crate::program::{Op, Pc, Program, Scope};
 use crate::{BufferId, names};
 
+/// A step takes as long as this many instructions.
+const STEP_COST: u64 = 200;
+
 pub struct Stepping<'a> {
     debugger: &'a mut dyn Debugger,
     watched: usize,
@@ -46,6 +49,7 @@ impl<'a> Machine<'a, '_> {
         };
         if is_a_stop(self.program, path.pc) && !stepping.continues(self.program, path) {
             self.end_step(&mut stepping, warp, Some(path));
+            self.spent += STEP_COST;
             stepping.states[warp.index] = WarpState::Ready;
             let line = line_at(self.program, path);
             stepping.debugger.step_starts(
@@ -200,12 +204,13 @@ fn is_a_stop(program: &Program, pc: Pc) -> bool {
         return false;
     }
     // Most jumps only end a line that has been shown, or stand for a closing brace.
-    !matches!(instruction.op, Op::Branch(_)) || has_a_jump(program.line_at(pc))
+    !matches!(instruction.op, Op::Branch(_)) || is_a_jump(program.line_at(pc))
 }
 
-fn has_a_jump(line: &str) -> bool {
+fn is_a_jump(line: &str) -> bool {
     let words = first_kernel_cuda_source::lexer::tokens(line);
-    ["break", "continue", "return", "goto"].iter().any(|jump| words.first() == Some(jump))
+    let first = words.iter().find(|word| !["else", "{", "}"].contains(word));
+    first.is_some_and(|word| ["break", "continue", "return", "goto"].contains(word))
 }
 
 fn line_at(program: &Program, path: &Path) -> Line {

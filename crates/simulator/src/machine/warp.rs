@@ -35,6 +35,8 @@ pub struct LocalStore {
     pub offset: usize,
     pub ty: Type,
     pub is_literal: bool,
+    /// Those that made it, and have not printed since.
+    pub lanes: u32,
 }
 
 #[derive(Clone)]
