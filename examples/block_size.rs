@@ -1,4 +1,4 @@
-//! Chapter 3: one job, cut into blocks of many sizes.
+//! Chapter 4: one job, cut into blocks of many sizes.
 
 use anyhow::Result;
 use clap::Parser;

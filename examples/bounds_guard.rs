@@ -1,4 +1,4 @@
-//! Chapter 4: round up and guard, and what happens if you leave either out.
+//! Chapter 5: round up and guard, and what happens if you leave either out.
 
 use anyhow::Result;
 use clap::Parser;

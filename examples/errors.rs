@@ -1,4 +1,4 @@
-//! Chapter 7: errors that come at once, errors that come late, and one that
+//! Chapter 8: errors that come at once, errors that come late, and one that
 //! never comes.
 
 use anyhow::{Result, ensure};

@@ -1,4 +1,4 @@
-//! Chapter 8: the same sums, dealt out among the threads in different orders.
+//! Chapter 12: the same sums, dealt out among the threads in different orders.
 
 use anyhow::Result;
 use clap::Parser;

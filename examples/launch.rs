@@ -65,7 +65,7 @@ fn main() -> Result<()> {
         bench.clock(name, || {
             let mut launch = stream.launch_builder(kernel);
             launch.arg(&d_a).arg(&d_b).arg(&mut d_out).arg(&len);
-            // SAFETY: as in chapter 8; each buffer holds `len` elements.
+            // SAFETY: as in chapter 12; each buffer holds `len` elements.
             unsafe { launch.launch(config) }?;
             stream.synchronize()?;
             Ok(())

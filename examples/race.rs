@@ -1,4 +1,4 @@
-//! Chapter 6: the CPU against the GPU, with every part of the job on the clock.
+//! Chapter 7: the CPU against the GPU, with every part of the job on the clock.
 
 use std::hint::black_box;
 use std::sync::Arc;

@@ -1,4 +1,4 @@
-//! Chapter 11: measures this machine, and writes a page of plots and conclusions.
+//! Appendix H: measures this machine, and writes a page of plots and conclusions.
 
 use std::path::PathBuf;
 

@@ -1,4 +1,4 @@
-//! Chapter 18: three kernels in Rust, each timed beside its twin in CUDA C++.
+//! Chapter 19: three kernels in Rust, each timed beside its twin in CUDA C++.
 
 use std::sync::Arc;
 

@@ -1,4 +1,4 @@
-//! Chapter 5: update an array in place, and compare floats after an FMA.
+//! Chapter 6: update an array in place, and compare floats after an FMA.
 
 use anyhow::{Result, ensure};
 use clap::Parser;

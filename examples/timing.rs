@@ -1,4 +1,4 @@
-//! Chapter 6: four ways to time one kernel, and four different answers.
+//! Chapter 7: four ways to time one kernel, and four different answers.
 
 use std::time::Instant;
 

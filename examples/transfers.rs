@@ -1,4 +1,4 @@
-//! Chapter 5: two memories, and every way to copy between them.
+//! Chapter 6: two memories, and every way to copy between them.
 
 use anyhow::Result;
 use clap::Parser;

@@ -1,4 +1,4 @@
-//! Chapter 12: a launch in three dimensions.
+//! Chapter 9: a launch in three dimensions.
 
 use anyhow::{Result, ensure};
 use clap::Parser;

@@ -1,4 +1,4 @@
-// Chapter 13's best sum, and two steps on from it. Each adds its sum to *total, which
+// Chapter 11's best sum, and two steps on from it. Each adds its sum to *total, which
 // the host must clear first.
 
 // launch: sum_loop<<<8, 256>>>([1; 65536], zeros(1), 65536)

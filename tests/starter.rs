@@ -1,4 +1,4 @@
-//! The crate that `first-kernel new` makes works away from the checkout, and prints what chapter 19 shows.
+//! The crate that `first-kernel new` makes works away from the checkout, and prints what chapter 20 shows.
 
 use std::process::Command;
 

@@ -1,4 +1,4 @@
-//! Chapter 12: one thread for each pixel of a picture.
+//! Chapter 9: one thread for each pixel of a picture.
 
 mod cpu;
 mod flags;

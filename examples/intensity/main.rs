@@ -1,4 +1,4 @@
-//! Chapter 8: add arithmetic to each element until memory is no longer the limit.
+//! Chapter 12: add arithmetic to each element until memory is no longer the limit.
 
 mod pace;
 mod predict;

@@ -1,4 +1,4 @@
-//! Chapter 13: many threads, one total.
+//! Chapter 11: many threads, one total.
 
 mod floats;
 mod mistakes;

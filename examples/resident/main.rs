@@ -1,4 +1,4 @@
-//! Chapter 10: many steps for one round trip, chained, replayed and fused.
+//! Chapter 14: many steps for one round trip, chained, replayed and fused.
 
 mod break_even;
 mod cpu;

@@ -1,4 +1,4 @@
-//! Chapter 11: two jobs of several launches. For one of your own, edit `my_job`.
+//! Appendix H: two jobs of several launches. For one of your own, edit `my_job`.
 
 mod heat;
 mod nearest;

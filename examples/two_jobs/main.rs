@@ -1,4 +1,4 @@
-//! Chapter 11: two jobs before the judge. For one of your own, edit `my_job`.
+//! Appendix H: two jobs before the judge. For one of your own, edit `my_job`.
 
 mod echo;
 mod smooth;

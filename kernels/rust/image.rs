@@ -1,4 +1,4 @@
-// Chapter 12's image kernels, in Rust.
+// Chapter 9's image kernels, in Rust.
 
 // launch: to_grey<<<(2, 2), (4, 4)>>>(random(105), grey = output(35), 7)
 // launch: edges<<<(2, 2), (4, 4)>>>(grey, output(35), 7, 5)

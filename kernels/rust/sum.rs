@@ -1,4 +1,4 @@
-// Chapter 13's sums, in Rust. Each adds to total[0], which the host must clear.
+// Chapter 11's sums, in Rust. Each adds to total[0], which the host must clear.
 
 // launch: sum_atomic<<<4, 256>>>(counting(1000), zeros(1))
 // launch: sum_shared<<<4, 256>>>(counting(1000), zeros(1))

@@ -3,6 +3,7 @@
 //! Add to the files in `stored/`, but never change one to pass a test.
 
 mod api;
+mod pages;
 
 use std::fs;
 use std::path::PathBuf;

@@ -3,7 +3,7 @@
 "use strict";
 
 (async () => {
-  const hasUse = document.querySelector(".live, .live-exercises, .live-playground") !== null;
+  const hasUse = document.querySelector(".live, .live-exercise, .live-exercises, .live-playground") !== null;
   // A page from file:// may import no module, and start no worker.
   const isServed = location.protocol.startsWith("http");
   const isForPrint = /\/print(\.html)?$/.test(location.pathname);

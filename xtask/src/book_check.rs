@@ -161,7 +161,7 @@ fn attribute_values(text: &str, name: &str) -> Vec<String> {
 }
 
 /// The ids that mdBook gives the headings, and those written as HTML.
-fn anchors(text: &str) -> BTreeSet<String> {
+pub fn anchors(text: &str) -> BTreeSet<String> {
     let mut anchors = BTreeSet::from_iter(attribute_values(text, " id"));
     let mut heading: Option<String> = None;
     for event in Parser::new(text) {

@@ -47,9 +47,9 @@ fn parts(size: &Size) -> Exhibit {
     let (plot, table) = bars(size, &rows.map(|(name, time)| (name, Attempt::Took(time))));
     let method = if size.copy_in.ms + size.copy_out.ms > size.round_trip.ms {
         "These copies were timed in other runs than the round trip, and copies vary so much that \
-         they add up to more than the whole. See chapter 6."
+         they add up to more than the whole. See chapter 7."
     } else {
-        "The steps of a round trip, on buffers that already exist. See chapter 6."
+        "The steps of a round trip, on buffers that already exist. See chapter 7."
     };
     Exhibit { title: "Where the time goes", method: method.into(), plot, table }
 }
@@ -60,7 +60,7 @@ fn transfers(report: &Report) -> Exhibit {
     rows.push(("CPU, all cores", Attempt::Took(report.largest().all_cores)));
     let (plot, table) = bars(report.largest(), &rows);
     let method = "Whole round trips. Ordinary and staged run from Vec to Vec; the others need \
-        data that lives in pinned memory, and pinning it is not counted. See chapter 9.";
+        data that lives in pinned memory, and pinning it is not counted. See chapter 13.";
     Exhibit { title: "Transfers against the floor", method: method.into(), plot, table }
 }
 
@@ -71,7 +71,7 @@ fn block_sizes(report: &Report) -> Exhibit {
     let sweep = Sweep::new("threads in a block", &report.block_sizes, |at| at.threads, &lines);
     Exhibit {
         title: "Bandwidth against block size",
-        method: format!("The kernel alone, on {}. See chapter 3.", counted(n, "element")),
+        method: format!("The kernel alone, on {}. See chapter 4.", counted(n, "element")),
         plot: sweep.bandwidths(Axis::Linear(sweep.x_label), |_| n, report.rated_gb_per_s),
         table: sweep.table(),
     }
@@ -85,7 +85,7 @@ fn bandwidth(report: &Report) -> Exhibit {
         title: "Bandwidth against array size",
         method: format!(
             "The kernel alone, at 12 bytes an element. Small arrays time only the launch. \
-             Up to {} fit in the L2 cache, and may pass the rating. See chapter 8.",
+             Up to {} fit in the L2 cache, and may pass the rating. See chapter 12.",
             counted(report.l2_cache_bytes / 12_000 * 1000, "element")
         ),
         plot: sweep.bandwidths(Axis::Logarithmic(sweep.x_label), |n| n, report.rated_gb_per_s),
@@ -100,7 +100,7 @@ fn sizes(report: &Report) -> Exhibit {
         ("mapped round trip", |at| at.mapped.time()),
         ("CPU, one core", |at| Some(at.one_core)),
     ];
-    let method = "One addition, from host memory to host memory. See chapters 6 and 9.";
+    let method = "One addition, from host memory to host memory. See chapters 7 and 13.";
     Sweep::new("elements", &report.sizes, |at| at.elements, &lines)
         .race("Break-even over size", method.into())
 }
@@ -112,7 +112,7 @@ fn reuse(report: &Report) -> Exhibit {
     ];
     let method = format!(
         "Additions on {}, each using the last one's result, between one copy in and one \
-         copy out. Neither side fuses its steps. See chapter 10.",
+         copy out. Neither side fuses its steps. See chapter 14.",
         counted(report.sweep_elements, "element")
     );
     Sweep::new("steps", &report.reuse, |at| at.steps, &lines).race("Break-even over reuse", method)
@@ -126,7 +126,7 @@ fn arithmetic(title: &'static str, report: &Report, points: &[Arithmetic]) -> Ex
     ];
     let method = format!(
         "Fused multiply-adds (FMAs) on each of {}. Both sides read and write memory once, \
-         and the CPU uses its vector instructions. See chapter 8.",
+         and the CPU uses its vector instructions. See chapter 12.",
         counted(report.sweep_elements, "element")
     );
     Sweep::new("FMAs an element", points, |at| at.rounds, &lines).race(title, method)

@@ -50,7 +50,7 @@ of warm runs, and every result was checked.</p>
 <ol class="summary">
 {summary}</ol>
 {sections}<p>To put the same question to a job of your own, edit <code>examples/my_job.rs</code>.
-See chapter 11.</p>
+See appendix H.</p>
 </main>
 </body>
 </html>

@@ -15,7 +15,7 @@ pub struct Job {
     pub h_b: Vec<f32>,
 }
 
-/// The milliseconds that chapter 6's CPU loop takes.
+/// The milliseconds that chapter 7's CPU loop takes.
 pub struct CpuTimes {
     /// On one core.
     pub one_core: f64,

@@ -1,4 +1,4 @@
-//! Chapter 9's round trips for one addition: pinned, overlapped, mapped and staged.
+//! Chapter 13's round trips for one addition: pinned, overlapped, mapped and staged.
 //!
 //! The examples `pinned`, `overlap`, `staged` and `report` time them. To use one for
 //! a kernel of your own, copy its file and change the launch.

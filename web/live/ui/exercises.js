@@ -1,4 +1,4 @@
-// A cell for each kernel exercise, under the paragraph that begins with its file's name.
+// The cells of the kernel exercises. A chapter's cell and the appendix's share what is stored.
 /* global hljs, Kept */
 import { Cell } from "./cell.js";
 import { button, fill, make, sentence, setIdle } from "./dom.js";
@@ -27,11 +27,7 @@ export async function startExercises(engine, overview) {
     const solved = [...frames.keys()].filter(isSolved);
     fill(tally, `You have solved ${solved.length} of the ${frames.size} kernel exercises in this browser.`);
     fill(links, ...[...frames].map(([exercise, frame]) => linkTo(exercise, frame)));
-    for (const [exercise, frame] of frames) {
-      const work = store.read(keyOf(exercise));
-      frame.classList.toggle("is-solved", work.solved === true);
-      frame.classList.toggle("has-changed", !isSame(work, { source: work.passed }));
-    }
+    for (const [exercise, frame] of frames) showState(exercise, frame);
   }
 
   for (const exercise of exercises) {
@@ -45,7 +41,33 @@ export async function startExercises(engine, overview) {
   showProgress();
   store.watch(showProgress);
 
-    keepPlace();
+  keepPlace();
+}
+
+/** @type {(engine: Engine, listings: Element[]) => Promise<void>} */
+export async function startExercisesInPlace(engine, listings) {
+  if (listings.length === 0) return;
+  const exercises = await engine.exercises();
+  for (const listing of listings) {
+    if ("type" in exercises) {
+      listing.append(make("p", "remark", exercises.message));
+      continue;
+    }
+    const exercise = exercises.find(({ name }) => name === listing.getAttribute("data-name"));
+    if (!exercise) continue;
+    const show = () => showState(exercise, frame);
+    const frame = startExercise(engine, exercise, show);
+    listing.replaceWith(frame);
+    show();
+    store.watch(show);
+  }
+}
+
+/** @type {(exercise: Exercise, frame: HTMLElement) => void} */
+function showState(exercise, frame) {
+  const work = store.read(keyOf(exercise));
+  frame.classList.toggle("is-solved", work.solved === true);
+  frame.classList.toggle("has-changed", !isSame(work, { source: work.passed }));
 }
 
 /** The cells have pushed down the place that a link points to, or that the reader had reached. */

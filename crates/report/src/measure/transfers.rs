@@ -1,4 +1,4 @@
-//! Chapter 9's round trips. Each is skipped if its pinned memory is refused.
+//! Chapter 13's round trips. Each is skipped if its pinned memory is refused.
 
 use std::sync::Arc;
 

@@ -99,7 +99,7 @@ fn verdict(cpu: f64, floor: Floor, launches: f64) -> String {
     if cpu / floor.round_trip().max(launches) < CLEAR_LEAD {
         return format!(
             "Verdict: probably stay on the CPU. At that card's recorded speed, the launches alone \
-             would take about {} ms.\nFuse them, or replay them as a graph (chapter 10).",
+             would take about {} ms.\nFuse them, or replay them as a graph (chapter 14).",
             rounded(launches)
         );
     }

@@ -1,4 +1,4 @@
-//! Chapter 8: several elements to a thread.
+//! Chapter 12: several elements to a thread.
 
 use super::{judged_on_access_too, judged_on_answer, shapes};
 use crate::judge::case::Argument::*;

@@ -1,4 +1,4 @@
-//! Chapter 13: threads that share a result.
+//! Chapter 11: threads that share a result.
 
 use std::ops::Range;
 
