@@ -1,4 +1,4 @@
-//! Chapter 4: one job, cut into blocks of many sizes.
+//! Chapter 4: an addition, timed with blocks of many sizes.
 
 use anyhow::Result;
 use clap::Parser;
@@ -37,15 +37,14 @@ fn main() -> Result<()> {
     let d_a = stream.clone_htod(&h_a)?;
     let d_b = stream.clone_htod(&h_b)?;
 
-    // ANCHOR: limits
     let warp = ctx.attribute(CU_DEVICE_ATTRIBUTE_WARP_SIZE)? as u32;
     let sms = ctx.attribute(CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT)?;
-    let room = ctx.attribute(CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR)?;
-    // ANCHOR_END: limits
+    let max_threads =
+        ctx.attribute(CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR)?;
     if !first_kernel::is_simulator(&ctx) {
         bench.section("The card");
         bench.count("multiprocessors", sms as usize, "");
-        bench.count("room on each", room as usize, "threads");
+        bench.count("room on each", max_threads as usize, "threads");
     }
 
     let block_sizes = match args.block_size {
@@ -63,15 +62,13 @@ fn main() -> Result<()> {
             shared_mem_bytes: 0,
         };
         bench.section(format!("Blocks of {}", counted(block_size, "thread")));
-        let shape = format!("{}, {spare} spare", counted(blocks, "block"));
-        println!("  {} elements: {shape}", commas(n));
+        let grid = format!("{}, {spare} spare", counted(blocks, "block"));
+        println!("  {} elements: {grid}", commas(n));
 
-        // ANCHOR: occupancy
         let resident = kernel
             .occupancy_max_active_blocks_per_multiprocessor(block_size, 0, None)?;
         let warps = resident * block_size.div_ceil(warp);
-        let occupancy = f64::from(warps * warp) / f64::from(room);
-        // ANCHOR_END: occupancy
+        let occupancy = f64::from(warps * warp) / f64::from(max_threads);
         bench.count("occupancy", (100.0 * occupancy).round() as usize, "%");
 
         let mut d_out = stream.alloc_zeros::<f32>(n)?;
@@ -79,8 +76,9 @@ fn main() -> Result<()> {
         bench.events("kernel alone", &stream, || {
             let mut launch = stream.launch_builder(&kernel);
             launch.arg(&d_a).arg(&d_b).arg(&mut d_out).arg(&len);
-            // SAFETY: the block size changes who does the work, not what is
-            // touched: the guard keeps every thread below n.
+            // SAFETY: the arguments match the kernel's, and each buffer has n
+            // elements. The guard keeps i below n, whatever the block size.
+            // Each thread writes only its own element.
             unsafe { launch.launch(config) }?;
             Ok(())
         })?;
