@@ -1,4 +1,4 @@
-//! The crate that `first-kernel new` makes works away from the checkout, and prints what chapter 20 shows.
+//! The crate that `first-kernel new` makes works away from the checkout, and prints what the book shows.
 
 use std::process::Command;
 
@@ -52,6 +52,28 @@ fn test_a_new_crate() {
     } else {
         assert_eq!(run(folder, cargo("run --features ship-ptx"), false), shown("no_driver.txt"));
     }
+}
+
+#[test]
+#[ignore = "needs NVRTC, and builds a second workspace"]
+fn the_program_of_chapter_1_runs_in_a_new_crate() {
+    let folder = Folder::default();
+    expect(&mut folder.run("first-kernel", &["new", "squares"]), true, &[]);
+    folder.write("squares/Cargo.lock", files::read("Cargo.lock").unwrap());
+    for name in ["main.rs", "square.cu"] {
+        let listing = files::read(&format!("tests/starter/squares/{name}")).unwrap();
+        folder.write(&format!("squares/src/{name}"), listing);
+    }
+    let run_it =
+        || common::outcome_of(under_exec(cargo("run")).current_dir(folder.path("squares")));
+    assert_eq!(run_it(), (true, shown("squares/run.txt")));
+
+    // The chapter has the reader round down, and look for the first wrong element.
+    let main = folder.read("squares/src/main.rs");
+    folder.write("squares/src/main.rs", main.replace(".div_ceil(block_size)", " / block_size"));
+    let (succeeded, report) = run_it();
+    assert!(!succeeded);
+    assert_has(&report, &["element 768 is wrong"]);
 }
 
 #[test]
