@@ -85,7 +85,8 @@ fn main() -> Result<()> {
 
     let mut launch = stream.launch_builder(&edges);
     launch.arg(&d_grey).arg(&mut d_edges).arg(&w).arg(&h);
-    // SAFETY: likewise, and the kernel clamps each neighbour to the picture.
+    // SAFETY: both buffers hold `w` by `h` pixels. The kernel guards both axes,
+    // and clamps each neighbour to the picture.
     unsafe { launch.launch(config) }?;
     stream.synchronize()?;
     // ANCHOR_END: launch
