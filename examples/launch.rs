@@ -49,7 +49,8 @@ fn main() -> Result<()> {
     bench.clock("nothing to add", || {
         let mut launch = stream.launch_builder(&scalar);
         launch.arg(&d_a).arg(&d_b).arg(&mut d_out).arg(&0i32);
-        // SAFETY: as in chapter 1, and no thread touches memory.
+        // SAFETY: the kernel takes three float buffers and an int. With a length
+        // of 0, no thread touches memory.
         unsafe { launch.launch(one_block) }?;
         stream.synchronize()?;
         Ok(())
@@ -65,7 +66,9 @@ fn main() -> Result<()> {
         bench.clock(name, || {
             let mut launch = stream.launch_builder(kernel);
             launch.arg(&d_a).arg(&d_b).arg(&mut d_out).arg(&len);
-            // SAFETY: as in chapter 12; each buffer holds `len` elements.
+            // SAFETY: both kernels take three float buffers and an int. Each
+            // buffer has `len` elements, and is a whole allocation, so it is
+            // aligned for `float4`. No two threads write the same element.
             unsafe { launch.launch(config) }?;
             stream.synchronize()?;
             Ok(())
@@ -76,7 +79,8 @@ fn main() -> Result<()> {
     stream.begin_capture(CU_STREAM_CAPTURE_MODE_THREAD_LOCAL)?;
     let mut launch = stream.launch_builder(&wide);
     launch.arg(&d_a).arg(&d_b).arg(&mut d_out).arg(&len);
-    // SAFETY: as above. The graph is made after the buffers, so it is dropped first.
+    // SAFETY: this is the last launch above, with the same buffers. They outlive
+    // the graph, which is made after them and so is dropped first.
     let queued = unsafe { launch.launch(four_each) };
     // End the capture even if that failed, or the stream stays in it.
     let captured = stream.end_capture(CUgraphInstantiate_flags(0));
@@ -93,7 +97,7 @@ fn main() -> Result<()> {
     Ok(())
 }
 
-/// Clearing the output means that no kernel can pass on another's results.
+/// Clears the output, so that the next kernel is checked on its own results.
 fn check_and_clear(
     h_a: &[f32],
     h_b: &[f32],

@@ -1,19 +1,16 @@
-//! Chapter 7: the CPU against the GPU, with every part of the job on the clock.
+//! Chapter 7: a benchmark of the CPU against the GPU, with the copies counted.
 
 use std::hint::black_box;
-use std::sync::Arc;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use clap::Parser;
-use first_kernel::cudarc::driver::{
-    CudaFunction, CudaSlice, CudaStream, LaunchConfig, PushKernelArg,
-};
+use first_kernel::cudarc::driver::PushKernelArg;
 use first_kernel::lesson::{self, counted};
 use first_kernel::timing::Bench;
 use rayon::prelude::*;
 
-/// Races the CPU against the GPU at adding a million elements, and 50 million.
+/// Compares the CPU with the GPU at adding a million elements, and 50 million.
 #[derive(Parser)]
 struct Args {
     #[command(flatten)]
@@ -37,59 +34,14 @@ fn add_on_all_cores(a: &[f32], b: &[f32], out: &mut [f32]) {
 }
 // ANCHOR_END: cpu
 
-/// Chapter 1's kernel, with three buffers of one length.
-struct Gpu {
-    stream: Arc<CudaStream>,
-    kernel: CudaFunction,
-    config: LaunchConfig,
-    d_a: CudaSlice<f32>,
-    d_b: CudaSlice<f32>,
-    d_out: CudaSlice<f32>,
+// ANCHOR: times
+struct Times {
+    copy_in: Duration,
+    launch_and_wait: Duration,
+    copy_out: Duration,
+    total: Duration,
 }
-
-impl Gpu {
-    /// # Safety
-    /// `kernel` must be `vector_add`.
-    unsafe fn new(
-        stream: &Arc<CudaStream>,
-        kernel: &CudaFunction,
-        n: usize,
-        block_size: u32,
-    ) -> Result<Self> {
-        ensure!(i32::try_from(n).is_ok(), "an `int` cannot count {n} elements");
-        Ok(Self {
-            stream: stream.clone(),
-            kernel: kernel.clone(),
-            config: lesson::one_thread_each(n, block_size),
-            d_a: stream.alloc_zeros(n)?,
-            d_b: stream.alloc_zeros(n)?,
-            d_out: stream.alloc_zeros(n)?,
-        })
-    }
-
-    // ANCHOR: steps
-    fn copy_in(&mut self, h_a: &Vec<f32>, h_b: &Vec<f32>) -> Result<()> {
-        self.stream.memcpy_htod(h_a, &mut self.d_a)?;
-        self.stream.memcpy_htod(h_b, &mut self.d_b)?;
-        Ok(())
-    }
-
-    fn launch(&mut self) -> Result<()> {
-        let len = self.d_out.len() as i32;
-        let mut launch = self.stream.launch_builder(&self.kernel);
-        launch.arg(&self.d_a).arg(&self.d_b).arg(&mut self.d_out).arg(&len);
-        // SAFETY: as in chapter 1. The stream runs the copies first, so the
-        // kernel never sees a half-filled buffer.
-        unsafe { launch.launch(self.config) }?;
-        Ok(())
-    }
-
-    fn copy_out(&self, h_out: &mut Vec<f32>) -> Result<()> {
-        self.stream.memcpy_dtoh(&self.d_out, h_out)?;
-        Ok(())
-    }
-    // ANCHOR_END: steps
-}
+// ANCHOR_END: times
 
 fn main() -> Result<()> {
     let Args { flags } = lesson::args();
@@ -98,9 +50,13 @@ fn main() -> Result<()> {
     let opening = start.elapsed();
     let stream = ctx.default_stream();
     let mut bench = Bench::start(&ctx, "race", flags.repeats)?;
+    // The simulator's times are never printed, so one run is enough there.
+    let is_simulator = first_kernel::is_simulator(&ctx);
+    let warm_ups = if is_simulator { 0 } else { 3 };
+    let repeats = if is_simulator { 1 } else { flags.repeats };
 
     bench.section("Paid once");
-    bench.figure("open the device", opening.as_secs_f64() * 1e3, "ms");
+    bench.figure("open the device", ms(opening), "ms");
     let kernel = bench.once("load the kernel", || {
         let source = include_str!("../kernels/vector_add.cu");
         let ptx = first_kernel::compile("kernels/vector_add.cu", source)?;
@@ -113,6 +69,8 @@ fn main() -> Result<()> {
         let h_a = lesson::random(n, 1);
         let h_b = lesson::random(n, 2);
         let mut h_out = vec![0.0; n];
+        let config = lesson::one_thread_each(n, flags.block_size);
+        let len = n as i32;
         bench.section(counted(n, "element"));
 
         let one_core = bench.clock("CPU, one core", || {
@@ -126,62 +84,94 @@ fn main() -> Result<()> {
         })?;
         check_and_clear(&h_a, &h_b, &mut h_out)?;
 
-        let mut gpu = bench.once("first round trip, with allocation", || {
-            // SAFETY: the kernel is `vector_add`.
-            let mut gpu =
-                unsafe { Gpu::new(&stream, &kernel, n, flags.block_size) }?;
-            gpu.copy_in(&h_a, &h_b)?;
-            gpu.launch()?;
-            gpu.copy_out(&mut h_out)?;
-            stream.synchronize()?;
-            Ok(gpu)
-        })?;
-        check_and_clear(&h_a, &h_b, &mut h_out)?;
-        stream.memset_zeros(&mut gpu.d_out)?;
+        let mut d_a = stream.alloc_zeros::<f32>(n)?;
+        let mut d_b = stream.alloc_zeros::<f32>(n)?;
+        let mut d_out = stream.alloc_zeros::<f32>(n)?;
+        stream.synchronize()?;
 
-        // ANCHOR: parts
-        bench.clock("copy in", || {
-            gpu.copy_in(&h_a, &h_b)?;
-            stream.synchronize()?;
-            Ok(())
-        })?;
-        bench.clock("launch and wait", || {
-            gpu.launch()?;
-            stream.synchronize()?;
-            Ok(())
-        })?;
-        let alone = bench.events("kernel alone", &stream, || gpu.launch())?;
-        bench.clock("copy out", || {
-            gpu.copy_out(&mut h_out)?;
-            stream.synchronize()?;
-            Ok(())
-        })?;
-        // ANCHOR_END: parts
-        check_and_clear(&h_a, &h_b, &mut h_out)?;
-        stream.memset_zeros(&mut gpu.d_out)?;
+        // ANCHOR: round_trip
+        let mut round_trip = || -> Result<Times> {
+            let start = Instant::now();
 
-        // ANCHOR: whole
-        let whole = bench.clock("round trip", || {
-            gpu.copy_in(&h_a, &h_b)?;
-            gpu.launch()?;
-            gpu.copy_out(&mut h_out)?;
+            stream.memcpy_htod(&h_a, &mut d_a)?;
+            stream.memcpy_htod(&h_b, &mut d_b)?;
             stream.synchronize()?;
-            Ok(())
-        })?;
-        // ANCHOR_END: whole
+            let uploaded = Instant::now();
+
+            let mut launch = stream.launch_builder(&kernel);
+            launch.arg(&d_a).arg(&d_b).arg(&mut d_out).arg(&len);
+            // SAFETY: the kernel takes three float buffers and an int. Each
+            // buffer has `len` elements, and each thread writes only its own.
+            unsafe { launch.launch(config) }?;
+            stream.synchronize()?;
+            let added = Instant::now();
+
+            stream.memcpy_dtoh(&d_out, &mut h_out)?;
+            stream.synchronize()?;
+            let end = Instant::now();
+
+            Ok(Times {
+                copy_in: uploaded - start,
+                launch_and_wait: added - uploaded,
+                copy_out: end - added,
+                total: end - start,
+            })
+        };
+        // ANCHOR_END: round_trip
+
+        bench.once("first round trip", &mut round_trip)?;
+
+        // ANCHOR: median
+        for _ in 0..warm_ups {
+            round_trip()?;
+        }
+        let mut runs = Vec::new();
+        for _ in 0..repeats {
+            runs.push(round_trip()?);
+        }
+        runs.sort_by_key(|run| run.total);
+        let median = &runs[runs.len() / 2];
+        // ANCHOR_END: median
         check_and_clear(&h_a, &h_b, &mut h_out)?;
 
-        let percent = 100.0 * alone / whole;
-        bench.figure("one core over kernel alone", one_core / alone, "times");
-        bench.figure("round trip over one core", whole / one_core, "times");
-        bench.figure("round trip over all cores", whole / all_cores, "times");
+        let total = ms(median.total);
+        bench.figure("copy in", ms(median.copy_in), "ms");
+        bench.figure("launch and wait", ms(median.launch_and_wait), "ms");
+        bench.figure("copy out", ms(median.copy_out), "ms");
+        bench.figure("round trip", total, "ms");
+
+        stream.memset_zeros(&mut d_out)?;
+        let alone = bench.events("kernel alone", &stream, || {
+            let mut launch = stream.launch_builder(&kernel);
+            launch.arg(&d_a).arg(&d_b).arg(&mut d_out).arg(&len);
+            // SAFETY: the same kernel, buffers and length as in `round_trip`.
+            unsafe { launch.launch(config) }?;
+            Ok(())
+        })?;
+        stream.memcpy_dtoh(&d_out, &mut h_out)?;
+        stream.synchronize()?;
+        check_and_clear(&h_a, &h_b, &mut h_out)?;
+
+        let speed_ups = [
+            ("kernel's speed-up over one core", one_core / alone),
+            ("one core's speed-up over round trip", total / one_core),
+            ("all cores' speed-up over round trip", total / all_cores),
+        ];
+        for (label, speed_up) in speed_ups {
+            bench.figure(label, speed_up, "times");
+        }
+        let percent = 100.0 * alone / total;
         bench.figure("kernel's share of the round trip", percent, "%");
     }
     bench.finish();
     Ok(())
 }
 
-/// Clearing the output means that no part can pass on another's results.
+fn ms(time: Duration) -> f64 {
+    time.as_secs_f64() * 1000.0
+}
+
+/// Clears the output, so that the next method is checked on its own results.
 fn check_and_clear(h_a: &[f32], h_b: &[f32], h_out: &mut [f32]) -> Result<()> {
     lesson::verify(h_out, |i| h_a[i] + h_b[i])?;
     h_out.fill(0.0);

@@ -1,11 +1,14 @@
-//! Chapter 7: four ways to time one kernel, and four different answers.
+//! Chapter 7: three ways to time one kernel, of which the first is wrong.
 
+// ANCHOR: imports
 use std::time::Instant;
 
 use anyhow::Result;
-use clap::Parser;
-use first_kernel::cudarc::driver::PushKernelArg;
 use first_kernel::cudarc::driver::sys::CUevent_flags::CU_EVENT_DEFAULT;
+use first_kernel::cudarc::driver::{CudaStream, PushKernelArg};
+// ANCHOR_END: imports
+
+use clap::Parser;
 use first_kernel::lesson::{self, counted};
 use first_kernel::timing::Bench;
 
@@ -16,6 +19,43 @@ struct Args {
     #[command(flatten)]
     flags: lesson::TimingFlags,
 }
+
+// ANCHOR: no_wait
+/// Wrong: the kernel may not have begun when this clock stops.
+fn time_without_waiting(work: impl FnOnce() -> Result<()>) -> Result<f64> {
+    let start = Instant::now();
+    work()?;
+    Ok(start.elapsed().as_secs_f64() * 1000.0)
+}
+// ANCHOR_END: no_wait
+
+// ANCHOR: wait
+/// The milliseconds that the host waits for what `work` puts on `stream`.
+fn time_on_host(
+    stream: &CudaStream,
+    work: impl FnOnce() -> Result<()>,
+) -> Result<f64> {
+    stream.synchronize()?; // earlier work must not be counted
+    let start = Instant::now();
+    work()?;
+    stream.synchronize()?; // all of this work must be counted
+    Ok(start.elapsed().as_secs_f64() * 1000.0)
+}
+// ANCHOR_END: wait
+
+// ANCHOR: events
+/// The milliseconds that the device takes for what `work` puts on `stream`.
+fn time_on_device(
+    stream: &CudaStream,
+    work: impl FnOnce() -> Result<()>,
+) -> Result<f64> {
+    let start = stream.record_event(Some(CU_EVENT_DEFAULT))?;
+    work()?;
+    let end = stream.record_event(Some(CU_EVENT_DEFAULT))?;
+    let milliseconds = start.elapsed_ms(&end)?; // waits for `end`
+    Ok(f64::from(milliseconds))
+}
+// ANCHOR_END: events
 
 fn main() -> Result<()> {
     let Args { flags } = lesson::args();
@@ -33,57 +73,37 @@ fn main() -> Result<()> {
         let d_a = stream.clone_htod(&h_a)?;
         let d_b = stream.clone_htod(&h_b)?;
         let mut d_out = stream.alloc_zeros::<f32>(n)?;
+        stream.synchronize()?;
         let config = lesson::one_thread_each(n, flags.block_size);
         let len = n as i32;
-        let mut add = || {
+
+        // ANCHOR: add
+        let mut add = || -> Result<()> {
             let mut launch = stream.launch_builder(&kernel);
             launch.arg(&d_a).arg(&d_b).arg(&mut d_out).arg(&len);
-            // SAFETY: as in chapter 1. Launches on one stream run one after
-            // another, so repeating this one is no race.
-            unsafe { launch.launch(config) }
+            // SAFETY: the kernel takes three float buffers and an int. Each
+            // buffer has `len` elements, and each thread writes only its own.
+            unsafe { launch.launch(config) }?;
+            Ok(())
         };
-        stream.synchronize()?;
-        bench.section(counted(n, "element"));
+        // ANCHOR_END: add
 
-        // ANCHOR: first
+        bench.section(counted(n, "element"));
         bench.once("first launch and wait", || {
             add()?;
             stream.synchronize()?;
             Ok(())
         })?;
-        // ANCHOR_END: first
-
         bench.sampled("launch, no wait (wrong)", || {
-            // ANCHOR: no_wait
-            let start = Instant::now();
-            add()?;
-            let elapsed = start.elapsed(); // the kernel may not even have begun
-            // ANCHOR_END: no_wait
-            stream.synchronize()?;
-            Ok(elapsed.as_secs_f64() * 1e3)
+            stream.synchronize()?; // or the launches would fill the queue
+            time_without_waiting(&mut add)
         })?;
+        bench.sampled("launch and wait", || time_on_host(&stream, &mut add))?;
+        bench
+            .sampled("between two events", || time_on_device(&stream, &mut add))?;
 
-        bench.sampled("launch and wait", || {
-            // ANCHOR: wait
-            let start = Instant::now();
-            add()?;
-            stream.synchronize()?;
-            let elapsed = start.elapsed();
-            // ANCHOR_END: wait
-            Ok(elapsed.as_secs_f64() * 1e3)
-        })?;
-
-        bench.sampled("between two events", || {
-            // ANCHOR: events
-            let start = stream.record_event(Some(CU_EVENT_DEFAULT))?;
-            add()?;
-            let end = stream.record_event(Some(CU_EVENT_DEFAULT))?;
-            let milliseconds = start.elapsed_ms(&end)?; // waits for `end`
-            // ANCHOR_END: events
-            Ok(milliseconds.into())
-        })?;
-
-        lesson::verify(&stream.clone_dtoh(&d_out)?, |i| h_a[i] + h_b[i])?;
+        let h_out = stream.clone_dtoh(&d_out)?;
+        lesson::verify(&h_out, |i| h_a[i] + h_b[i])?;
     }
     bench.finish();
     Ok(())
