@@ -1,4 +1,4 @@
-// Chapter 12's savings accounts, updated in place: a step at a time, or all at once.
+// Savings accounts, updated in place: a step at a time, or all at once.
 
 // ANCHOR: one_step
 extern "C" __global__ void one_step(float* balance, const float* deposit,

@@ -17,9 +17,9 @@ enum Way {
     Fused,
 }
 
-/// One job's times on the GPU and on its rival, in milliseconds.
+/// One job's times on the GPU and on the CPU, in milliseconds.
 #[derive(Clone, Copy)]
-struct Race {
+struct Times {
     steps: f64,
     gpu: f64,
     cpu: f64,
@@ -43,8 +43,8 @@ pub fn find(
             let on_one = time_cpu(bench, job, Cores::One, way, steps)?;
             let on_all = time_cpu(bench, job, Cores::All, way, steps)?;
             let steps = f64::from(steps);
-            against_one.push(Race { steps, gpu: on_gpu, cpu: on_one });
-            against_all.push(Race { steps, gpu: on_gpu, cpu: on_all });
+            against_one.push(Times { steps, gpu: on_gpu, cpu: on_one });
+            against_all.push(Times { steps, gpu: on_gpu, cpu: on_all });
             let is_well_ahead = 2.0 * on_gpu < on_one.min(on_all);
             if is_well_ahead {
                 break;
@@ -62,7 +62,6 @@ pub fn find(
     Ok(())
 }
 
-// ANCHOR: predict
 fn predict(way: Way, copies: f64, gpu: Costs, cpu: Costs) -> Option<f64> {
     match way {
         Way::Chained => catch_up(copies, cpu.pass - gpu.pass),
@@ -83,17 +82,15 @@ fn catch_up(handicap: f64, gain_a_step: f64) -> Option<f64> {
     }
     Some(handicap / gain_a_step)
 }
-// ANCHOR_END: predict
 
 /// Where the GPU took a lead that it kept, reading along a straight line between
-/// the last race that it lost and the next.
-fn crossing(races: &[Race]) -> Option<f64> {
-    let Some(last_loss) = races.iter().rposition(|race| race.gpu >= race.cpu)
-    else {
+/// the last job that it lost and the next.
+fn crossing(jobs: &[Times]) -> Option<f64> {
+    let Some(last_loss) = jobs.iter().rposition(|job| job.gpu >= job.cpu) else {
         return Some(0.0);
     };
-    let lost = races[last_loss];
-    let won = races.get(last_loss + 1)?;
+    let lost = jobs[last_loss];
+    let won = jobs.get(last_loss + 1)?;
     let behind = lost.gpu - lost.cpu;
     let ahead = won.cpu - won.gpu;
     let gain_a_step = (behind + ahead) / (won.steps - lost.steps);
@@ -147,11 +144,11 @@ mod tests {
 
     /// The GPU takes 100 and a step of 1, against these times for 1, 4, 16 and 64 steps.
     fn crossing_against(cpu: [f64; 4]) -> Option<f64> {
-        let mut races = Vec::new();
+        let mut jobs = Vec::new();
         for (steps, cpu) in [1.0, 4.0, 16.0, 64.0].into_iter().zip(cpu) {
-            races.push(Race { steps, gpu: 100.0 + steps, cpu });
+            jobs.push(Times { steps, gpu: 100.0 + steps, cpu });
         }
-        crossing(&races)
+        crossing(&jobs)
     }
 
     #[test]

@@ -67,7 +67,6 @@ fn shared_pass(balance: &mut [f32], deposit: &[f32], steps: u16) {
     shares.for_each(|(balance, deposit)| fastest_pass(balance, deposit, steps));
 }
 
-// ANCHOR: tiles
 /// Takes each tile through all the steps while it is in registers.
 #[inline(always)] // so that it is compiled with its caller's instructions
 fn pass<const TILE: usize>(balance: &mut [f32], deposit: &[f32], steps: u16) {
@@ -84,7 +83,6 @@ fn pass<const TILE: usize>(balance: &mut [f32], deposit: &[f32], steps: u16) {
         step(rest, rest_deposit);
     }
 }
-// ANCHOR_END: tiles
 
 #[inline(always)]
 fn step(balance: &mut [f32], deposit: &[f32]) {

@@ -13,7 +13,6 @@ use first_kernel::lesson;
 
 use crate::job::{Accounts, RATE};
 
-// ANCHOR: work
 /// What to do between the copy in and the copy out.
 #[derive(Clone, Copy)]
 pub enum Work {
@@ -24,9 +23,7 @@ pub enum Work {
     /// Whatever `capture` recorded.
     Replay,
 }
-// ANCHOR_END: work
 
-// ANCHOR: gpu
 pub struct Gpu {
     /// It holds the buffers' addresses, so it comes first, and is dropped first.
     graph: Option<CudaGraph>,
@@ -38,7 +35,6 @@ pub struct Gpu {
     config: LaunchConfig,
     n: i32,
 }
-// ANCHOR_END: gpu
 
 impl Gpu {
     pub fn new(ctx: &Arc<CudaContext>, n: usize, block_size: u32) -> Result<Self> {
@@ -87,7 +83,6 @@ impl Gpu {
         accounts: &mut Accounts,
         work: Work,
     ) -> Result<()> {
-        // ANCHOR: round_trip
         self.stream.memcpy_htod(accounts.balance, &mut self.d_balance)?;
         self.stream.memcpy_htod(accounts.deposit, &mut self.d_deposit)?;
         match work {
@@ -96,11 +91,9 @@ impl Gpu {
             Work::Replay => self.replay()?,
         }
         self.stream.memcpy_dtoh(&self.d_balance, accounts.balance)?;
-        // ANCHOR_END: round_trip
         Ok(())
     }
 
-    // ANCHOR: chained
     /// Queues a launch for each step.
     pub fn chained(&mut self, steps: u16) -> Result<()> {
         let mut launch = self.stream.launch_builder(&self.one_step);
@@ -113,7 +106,6 @@ impl Gpu {
         }
         Ok(())
     }
-    // ANCHOR_END: chained
 
     /// Queues one launch that takes all the steps.
     pub fn fused(&mut self, steps: u16) -> Result<()> {
@@ -126,7 +118,6 @@ impl Gpu {
         Ok(())
     }
 
-    // ANCHOR: capture
     /// Records the chain without running it, and keeps the graph.
     pub fn capture(&mut self, steps: u16) -> Result<()> {
         self.stream.begin_capture(CU_STREAM_CAPTURE_MODE_THREAD_LOCAL)?;
@@ -137,13 +128,10 @@ impl Gpu {
         self.graph = captured?;
         Ok(())
     }
-    // ANCHOR_END: capture
 
-    // ANCHOR: replay
     pub fn replay(&mut self) -> Result<()> {
         let graph = self.graph.as_ref().context("nothing has been captured")?;
         graph.launch()?;
         Ok(())
     }
-    // ANCHOR_END: replay
 }

@@ -1,4 +1,4 @@
-//! Chapter 14: many steps for one round trip, chained, replayed and fused.
+//! Chapter 14's benchmark: times each method of `savings.rs`, and the CPU's.
 
 mod break_even;
 mod cpu;
@@ -15,7 +15,7 @@ use cpu::Cores;
 use gpu::{Gpu, Work};
 use job::Job;
 
-/// Races the CPU against the GPU at a job of many dependent steps, on a million
+/// Times the CPU and the GPU at a job of many dependent steps, on a million
 /// elements and on 10,000.
 #[derive(Parser)]
 struct Args {
@@ -39,11 +39,9 @@ fn main() -> Result<()> {
     let args: Args = lesson::args();
     let ctx = first_kernel::open()?;
     if !args.keep_tracking {
-        // ANCHOR: tracking
         // SAFETY: tracking orders the uses of a buffer on different streams. Each
         // of ours is allocated, used and freed on one, which keeps its own order.
         unsafe { ctx.disable_event_tracking() };
-        // ANCHOR_END: tracking
     }
     let mut bench = Bench::start(&ctx, "resident", args.flags.repeats)?;
     let is_simulated = first_kernel::is_simulator(&ctx);
@@ -79,18 +77,13 @@ fn compare(bench: &Bench, job: &mut Job, gpu: &mut Gpu, steps: u16) -> Result<()
     let unit = if steps == 1 { "step" } else { "steps" };
     bench.count("length of the job", steps.into(), unit);
     let every = job.time(bench, "GPU, copying every step", steps, |accounts| {
-        // ANCHOR: every_step
         for _ in 0..steps {
             gpu.round_trip(accounts, Work::Chained(1))?;
         }
-        // ANCHOR_END: every_step
         Ok(())
     })?;
     let chained = job.time(bench, "GPU, chained", steps, |accounts| {
-        // ANCHOR: once
-        gpu.round_trip(accounts, Work::Chained(steps))?;
-        // ANCHOR_END: once
-        Ok(())
+        gpu.round_trip(accounts, Work::Chained(steps))
     })?;
 
     bench.once("building the graph, once", || gpu.capture(steps))?;

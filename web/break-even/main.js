@@ -32,7 +32,7 @@
   const OWN_FIGURES = [
     { name: "cpuStep", label: "CPU step, ms", least: 1e-9, most: 1e6 },
     { name: "gpuStep", label: "GPU step, ms", least: 1e-9, most: 1e6 },
-    { name: "link", label: "Link speed, GB/s", least: 0.01, most: 1000 },
+    { name: "link", label: "PCIe speed, GB/s", least: 0.01, most: 1000 },
     { name: "bytesIn", label: "Bytes in", least: 0, most: 1e12, isWhole: true },
     { name: "bytesOut", label: "Bytes out", least: 0, most: 1e12, isWhole: true },
   ];

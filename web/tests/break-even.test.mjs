@@ -63,7 +63,7 @@ test("it agrees with every recorded race, on the times and on the winner", (cont
     for (const race of RECORDINGS.flatMap(racesIn)) {
       await ui.type("Elements", race.size);
       await ui.type("Steps per upload", race.steps);
-      await ui.type("Link speed, GB/s", race.link);
+      await ui.type("PCIe speed, GB/s", race.link);
       await ui.control("radio", race.way).check();
       const times = await ui.find(".bars b").allTextContents();
       const verdicts = await ui.find(".verdicts b").allTextContents();
@@ -100,7 +100,7 @@ test("each control changes the answer as the formula says, and Reset undoes them
     await ui.type("Steps per upload", "37");
     await ui.says(".bars b", "1.37 ms", "14.8 ms", "1.48 ms");
     await ui.says(".verdicts b", "✓ The GPU beats one core.", "≈ The GPU and all cores are too close to call.");
-    await ui.type("Link speed, GB/s", "1.5");
+    await ui.type("PCIe speed, GB/s", "1.5");
     await ui.says(".bars b", "8.37 ms", "14.8 ms", "1.48 ms");
     await ui.control("radio", "fused").check();
     await ui.says(
@@ -111,7 +111,7 @@ test("each control changes the answer as the formula says, and Reset undoes them
 
     await ui.control("button", "Reset").click();
     await ui.says(".bars b", ...ROUND_TIMES);
-    assert.equal(await ui.field("Link speed, GB/s").inputValue(), "");
+    assert.equal(await ui.field("PCIe speed, GB/s").inputValue(), "");
   }));
 
 test("fixed costs stay as a job shrinks, and a large job grows in proportion", () =>
@@ -149,7 +149,7 @@ test("bad input is explained, and leaves the results alone", () =>
       ["CPU step, ms", "3 ms", "Type a number with no unit"],
       ["CPU step, ms", "0,250", "Type a number with no unit"],
       ["GPU step, ms", "0", "The least is 0.000000001."],
-      ["Link speed, GB/s", "1e999", "The most is 1,000."],
+      ["PCIe speed, GB/s", "1e999", "The most is 1,000."],
       ["Bytes in", "-1", "The least is 0."],
       ["Bytes out", "4.000", "Type a whole number"],
     ]) {
@@ -192,7 +192,7 @@ test("it fits a phone, and makes sense, at both limits of every field", () =>
     const limits = {
       Elements: ["1", "1e9"],
       "Steps per upload": ["1", "1e6"],
-      "Link speed, GB/s": ["1000", "0.01"],
+      "PCIe speed, GB/s": ["1000", "0.01"],
       "Bytes in": ["0", "1e12"],
       "Bytes out": ["0", "1e12"],
       "GPU step, ms": ["1e6", "1e-9"],
