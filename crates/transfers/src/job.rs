@@ -7,7 +7,7 @@ use first_kernel_lessons::lesson;
 use first_kernel_lessons::timing::Bench;
 use rayon::prelude::*;
 
-/// Two inputs in ordinary memory.
+/// Two inputs in pageable memory.
 pub struct Job {
     /// The first input.
     pub h_a: Vec<f32>,

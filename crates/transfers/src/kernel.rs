@@ -1,4 +1,4 @@
-//! Chapter 1's kernel, and the launch shape that goes with it.
+//! Chapter 1's kernel, and its launch configuration.
 
 use std::sync::Arc;
 
@@ -22,7 +22,7 @@ impl Kernel {
         Ok(Self { function, block_size })
     }
 
-    /// The shape that covers `n` elements.
+    /// The launch configuration that covers `n` elements.
     pub(crate) fn shape(&self, n: usize) -> LaunchConfig {
         lesson::one_thread_each(n, self.block_size)
     }

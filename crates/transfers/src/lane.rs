@@ -27,7 +27,7 @@ impl Lane {
         Ok(Self { stream, kernel: kernel.clone(), d_a, d_b, d_out })
     }
 
-    /// One whole round trip, from pinned or ordinary memory.
+    /// One whole round trip, from pinned or pageable memory.
     pub fn add(
         &mut self,
         h_a: &[f32],
@@ -47,7 +47,7 @@ impl Lane {
             h_a.len().max(h_b.len()) <= self.d_a.len(),
             "the lane is too small"
         );
-        // No `?` until after the wait: the first copy may be under way.
+        // No `?` until after the wait: the first copy may be in flight.
         let first = self.stream.memcpy_htod(h_a, &mut self.d_a);
         let second = self.stream.memcpy_htod(h_b, &mut self.d_b);
         let waited = self.wait();
@@ -71,7 +71,6 @@ impl Lane {
         ensure!(h_a.len() == n && h_b.len() == n, "the arrays differ in length");
         ensure!(n <= self.d_out.len(), "the lane is too small");
         let len = self.kernel.len(n)?;
-        // ANCHOR: queue
         self.stream.memcpy_htod(h_a, &mut self.d_a)?;
         self.stream.memcpy_htod(h_b, &mut self.d_b)?;
 
@@ -81,7 +80,6 @@ impl Lane {
         unsafe { launch.launch(self.kernel.shape(n)) }?;
 
         self.stream.memcpy_dtoh(&self.d_out.slice(..n), h_out)?;
-        // ANCHOR_END: queue
         Ok(())
     }
 

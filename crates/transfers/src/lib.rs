@@ -1,7 +1,7 @@
 //! Chapter 13's round trips for one addition: pinned, overlapped, mapped and staged.
 //!
-//! The examples `pinned`, `overlap`, `staged` and `report` time them. To use one for
-//! a kernel of your own, copy its file and change the launch.
+//! The examples `pinned`, `overlap`, `staged` and `report` time them. For a kernel of
+//! your own, start from `examples/streams.rs`, which calls cudarc directly.
 
 #![warn(missing_docs)]
 

@@ -35,7 +35,6 @@ impl Mapped {
         let Arrays { h_a, h_b, h_out } = pinned.arrays()?;
         ensure!(n <= h_out.len(), "the pinned arrays are too short");
         let len = self.kernel.len(n)?;
-        // ANCHOR: mapped
         let a = device_address(h_a)?;
         let b = device_address(h_b)?;
         let out = device_address(h_out)?;
@@ -45,7 +44,6 @@ impl Mapped {
         // SAFETY: each address is that of at least `len` mapped floats, which the
         // host leaves alone until it has waited for the kernel.
         unsafe { launch.launch(self.kernel.shape(n)) }?;
-        // ANCHOR_END: mapped
         Ok(())
     }
 

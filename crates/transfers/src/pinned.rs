@@ -51,7 +51,6 @@ impl Pinned {
     }
 }
 
-// ANCHOR: pin
 fn pin(ctx: &Arc<CudaContext>, n: usize) -> Result<PinnedHostSlice<f32>> {
     let flags = CU_MEMHOSTALLOC_DEVICEMAP;
     // SAFETY: the memory starts uninitialised, and is zeroed before it is read.
@@ -63,7 +62,6 @@ fn pin(ctx: &Arc<CudaContext>, n: usize) -> Result<PinnedHostSlice<f32>> {
     unsafe { start.write_bytes(0, n) };
     Ok(pinned)
 }
-// ANCHOR_END: pin
 
 fn refusal(n: usize) -> String {
     let bytes = commas(n * size_of::<f32>());

@@ -20,7 +20,7 @@ pub struct Pipeline {
 }
 
 impl Pipeline {
-    /// One stream for each direction of the link.
+    /// One stream for each direction of PCIe.
     pub const STREAMS: usize = 2;
 
     /// The largest piece, in elements, that suits a job of `n`.
@@ -57,13 +57,11 @@ impl Pipeline {
     ) -> Result<()> {
         let n = h_out.len();
         ensure!(h_a.len() == n && h_b.len() == n, "the arrays differ in length");
-        // ANCHOR: add
         // SAFETY: we wait for every lane before the borrows end, even after an error.
         let queued = unsafe { self.queue_pieces(h_a, h_b, h_out) };
         let waited = self.wait_for_every_lane();
         queued?;
         waited
-        // ANCHOR_END: add
     }
 
     /// # Safety
@@ -74,7 +72,6 @@ impl Pipeline {
         h_b: &[f32],
         h_out: &mut [f32],
     ) -> Result<()> {
-        // ANCHOR: deal
         let mut turn = 0;
         for Range { start, end } in self.pieces(h_out.len()) {
             let a = &h_a[start..end];
@@ -84,11 +81,9 @@ impl Pipeline {
             unsafe { self.lanes[turn].queue(a, b, out) }?;
             turn = (turn + 1) % self.lanes.len();
         }
-        // ANCHOR_END: deal
         Ok(())
     }
 
-    // ANCHOR: wait
     fn wait_for_every_lane(&self) -> Result<()> {
         let mut result = Ok(());
         for lane in &self.lanes {
@@ -99,7 +94,6 @@ impl Pipeline {
         }
         result
     }
-    // ANCHOR_END: wait
 
     /// Nothing hides the last piece's copy out, so the pieces shrink as they go.
     fn pieces(&self, n: usize) -> Vec<Range<usize>> {

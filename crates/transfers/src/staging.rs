@@ -44,7 +44,7 @@ impl Staging {
         Ok(staging)
     }
 
-    /// Adds arrays of any length, in ordinary memory.
+    /// Adds arrays of any length, in pageable memory.
     pub fn add(
         &mut self,
         h_a: &[f32],
@@ -92,7 +92,7 @@ impl Worker {
         // SAFETY: both slots are idle now, and are waited for below.
         let result = unsafe { self.work_through(pile) };
         if result.is_err() {
-            // Pieces may still be under way. The first error is the one to report.
+            // Pieces may still be in flight. The first error is the one to report.
             let _ = self.free.mapped.wait();
             let _ = self.busy.mapped.wait();
         }
@@ -102,7 +102,6 @@ impl Worker {
     /// # Safety
     /// Both slots must be idle. After an error, wait for both before using them.
     unsafe fn work_through(&mut self, pile: &Pile) -> Result<()> {
-        // ANCHOR: workers
         let mut unfinished = None; // where the busy slot's sums belong
         while let Some(piece) = pile.take() {
             // SAFETY: the free slot is idle, and we finish it before its next start.
@@ -116,7 +115,6 @@ impl Worker {
         if let Some(out) = unfinished {
             self.busy.finish(out)?;
         }
-        // ANCHOR_END: workers
         Ok(())
     }
 }
@@ -134,7 +132,6 @@ impl Slot {
         Ok(Self { pinned, mapped })
     }
 
-    // ANCHOR: slot
     /// # Safety
     /// The slot must be idle. Leave it alone until you have waited, as `finish` does.
     unsafe fn start(&mut self, a: &[f32], b: &[f32]) -> Result<()> {
@@ -149,5 +146,4 @@ impl Slot {
         out.copy_from_slice(&sums[..out.len()]);
         Ok(())
     }
-    // ANCHOR_END: slot
 }
