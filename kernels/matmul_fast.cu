@@ -6,7 +6,7 @@
 // launch: matmul_prefetch<<<(1, 1), 256>>>(random(16384), random(16384), output(16384), 128, 128, 128)
 
 // ANCHOR: sizes
-const int THREADS = 256; // in a block, standing in a square of 16 by 16
+const int THREADS = 256; // in a block, arranged as a square of 16 by 16
 const int TILE = 128;    // a block works out TILE by TILE results,
 const int PATCH = 8;     // and a thread PATCH by PATCH of those
 const int DEPTH = 16;    // how far along k one pair of tiles reaches
@@ -32,8 +32,8 @@ __device__ float element(Matrix matrix, int row, int column) {
 // ANCHOR_END: matrix
 
 // ANCHOR: patch
-// A warp takes 4 by 8 places in the square of threads. A thread has four
-// neighbouring rows in each half of the tile, and likewise columns.
+// Where row `i` and column `j` of this thread's patch are in the block's tile.
+// `y` and `x` are the thread's place in the square of 16 by 16 threads.
 __device__ int patch_row(int i) {
     unsigned y = threadIdx.x / 64 * 4 + threadIdx.x % 32 / 8;
     return i / 4 * (TILE / 2) + y * 4 + i % 4;
@@ -56,8 +56,7 @@ __device__ void multiply(const Tiles& tiles, float sums[PATCH][PATCH]) {
             from_b[i] = tiles.b[depth][patch_column(i)];
         }
         for (int i = 0; i < PATCH; i++) {
-            for (int step = 0; step < PATCH; step++) {
-                int j = i % 2 == 1 ? PATCH - 1 - step : step; // there and back
+            for (int j = 0; j < PATCH; j++) {
                 sums[i][j] += from_a[i] * from_b[j];
             }
         }
@@ -202,7 +201,7 @@ matmul_prefetch(const float* a, const float* b, float* c, int m, int n, int k) {
     __syncthreads();
     for (int start = DEPTH; start < k; start += DEPTH) {
         Share next = fetch(Matrix{a, m, k}, Matrix{b, k, n}, start);
-        multiply(tiles[current], sums); // while the loads are on their way
+        multiply(tiles[current], sums); // while the loads are in flight
         current = 1 - current;
         put(tiles[current], next);
         __syncthreads();
