@@ -219,7 +219,7 @@
         summary: `Each number that a block loads is used by ${counted(tile, "thread")}. The whole product takes ${loads} global loads for its ${SIDE ** 3} FMAs.`,
         key: [
           ["needed", "needed by this block"],
-          ["current", "used in this turn"],
+          ["current", "in use now"],
           ["owned", "the block’s results"],
           ["mine", "the thread that you follow"],
         ],
