@@ -27,7 +27,7 @@ for (const [query, wanted, within] of [
   ["NVGPUCTRPERM", "error-index.html#err_nvgpuctrperm", 1],
   ["wrong at 1003", "error-index.html#right-at-1024-elements-wrong-at-1003", 1],
   ["who goes first", "indexing.html#who-goes-first", 1],
-  ["warp", "block-sizing.html#warps-take-turns", 3],
+  ["warp", "how-a-gpu-works.html#threads-run-in-warps", 3],
   // Only mdBook's stemmer knows this one.
   ["misspellings", "error-index.html", 10],
 ]) {
