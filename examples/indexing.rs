@@ -46,7 +46,7 @@ fn main() -> Result<()> {
     println!("Launch: {} of {threads}", counted(blocks, "block"));
 
     // ANCHOR: launch
-    // -1 marks an element that no thread has claimed.
+    // -1 marks an element that no thread has written.
     let mut d_out = stream.clone_htod(&vec![-1i32; n])?;
     let len = n as i32;
     let mut launch = stream.launch_builder(&kernel);
@@ -56,7 +56,7 @@ fn main() -> Result<()> {
     // elements.
     unsafe { launch.launch(config) }?;
 
-    // What a kernel prints is kept in a buffer, which waiting empties.
+    // The driver prints the kernel's lines when the host waits.
     stream.synchronize()?;
     // ANCHOR_END: launch
 

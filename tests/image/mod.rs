@@ -147,6 +147,26 @@ fn every_kind_of_png_gives_the_same_result_as_plain_rgb() {
 }
 
 #[test]
+#[ignore = "needs NVRTC"]
+fn the_book_shows_the_flower_that_its_kernel_draws() {
+    let figure = "figures/indexing-flower.png";
+    let chapter = fs::read_to_string(format!("{ROOT}/book/indexing.md")).unwrap();
+    assert!(chapter.contains(figure), "the chapter does not show {figure}");
+
+    let folder = Folder::with("flower.cu", include_str!("../../examples/flower.cu"));
+    let arguments = ["run", "flower.cu", "--save", "picture=flower.png"];
+    expect(&mut folder.run("first-kernel", &arguments), true, &["No mistake found"]);
+    let (size, drawn) = pixels(&folder.path("flower.png"));
+    let (shown_size, shown) = pixels(&Path::new(ROOT).join("book").join(figure));
+    // Compilers and devices round `sinf` differently, which can move a colour by one level.
+    let is_close = drawn.iter().zip(&shown).all(|(a, b)| a.abs_diff(*b) <= 1);
+    assert!(
+        size == shown_size && drawn.len() == shown.len() && is_close,
+        "run `cargo run -- run examples/flower.cu --save picture=book/{figure}`"
+    );
+}
+
+#[test]
 fn the_book_shows_todays_pictures() {
     let chapter = fs::read_to_string(format!("{ROOT}/book/dimensions.md")).unwrap();
     for stage in ["original", "grey", "edges"] {
