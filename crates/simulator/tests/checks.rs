@@ -91,6 +91,12 @@ fn correct_kernels_pass_in_silence_with_the_right_results() {
 }
 
 #[test]
+fn a_race_counts_each_thread_once_whatever_it_races_with() {
+    // The first thread's write races with a read, and the others' with a write.
+    assert_eq!(only_finding("plain_sum").threads, N as u64);
+}
+
+#[test]
 fn a_finding_gives_its_buffer_element_and_access_as_data() {
     let tile = Target::Shared("tile".into());
     let cases = [

@@ -127,8 +127,27 @@ pub struct Entry {
     pub threads: u64,
     /// For each warp's first thread, the lanes that had it. Only a picture needs these.
     warps: BTreeMap<u32, u32>,
-    /// The threads already counted, in the one block where more can still come.
-    counted: (u32, [u32; 32]),
+    counted: Counted,
+}
+
+/// The threads already counted, in the one block where more can still come.
+#[derive(Default)]
+struct Counted {
+    block: u32,
+    warps: [u32; 32],
+}
+
+impl Counted {
+    /// Returns those of `lanes` that are new.
+    fn insert(&mut self, block: u32, warp: u32, lanes: u32) -> u32 {
+        if self.block != block {
+            *self = Self { block, ..Self::default() };
+        }
+        let known = &mut self.warps[warp as usize];
+        let new = lanes & !*known;
+        *known |= lanes;
+        new
+    }
 }
 
 impl Entry {
@@ -150,6 +169,8 @@ pub struct Log {
     pub halt: Option<Halt>,
     index: BTreeMap<Key, usize>,
     latest: Option<(Key, usize)>,
+    /// How many threads race in each access. One access has an entry for each that it races with.
+    racers: BTreeMap<(Pc, Region), (u64, Counted)>,
     block_threads: u32,
     keeps_threads: bool,
     has_aborted: bool,
@@ -162,6 +183,7 @@ impl Log {
             halt: None,
             index: BTreeMap::new(),
             latest: None,
+            racers: BTreeMap::new(),
             block_threads: launch.block_threads(),
             keeps_threads: launch.trace_limit > 0,
             has_aborted: false,
@@ -200,7 +222,7 @@ impl Log {
                     help: None,
                     threads: 0,
                     warps: BTreeMap::new(),
-                    counted: (0, [0; 32]),
+                    counted: Counted::default(),
                 });
                 self.entries.len() - 1
             }
@@ -210,16 +232,25 @@ impl Log {
         let first_in_warp = touch.thread - lanes::first(lanes) as u32;
         let (block, warp) =
             (first_in_warp / self.block_threads, first_in_warp % self.block_threads / 32);
-        if entry.counted.0 != block {
-            entry.counted = (block, [0; 32]);
-        }
-        let counted = &mut entry.counted.1[warp as usize];
-        entry.threads += u64::from((lanes & !*counted).count_ones());
-        if self.keeps_threads && lanes & !*counted != 0 && entry.warps.len() < MAX_WARPS {
+        let new = entry.counted.insert(block, warp, lanes);
+        entry.threads += u64::from(new.count_ones());
+        if self.keeps_threads && new != 0 && entry.warps.len() < MAX_WARPS {
             *entry.warps.entry(first_in_warp).or_default() |= lanes;
         }
-        *counted |= lanes;
+        if problem == Problem::Race && new != 0 {
+            let (threads, counted) = self.racers.entry((touch.site, touch.region)).or_default();
+            *threads += u64::from(counted.insert(block, warp, new).count_ones());
+        }
         Some(entry)
+    }
+
+    /// A race counts every thread whose access raced, whether with a read or with a write.
+    pub fn take_entries(&mut self) -> Vec<Entry> {
+        let mut entries = std::mem::take(&mut self.entries);
+        for entry in entries.iter_mut().filter(|entry| entry.problem == Problem::Race) {
+            entry.threads = self.racers[&(entry.touch.site, entry.touch.region)].0;
+        }
+        entries
     }
 
     /// `user` is the first of `lanes`, which use a value from `origin`.

@@ -27,7 +27,8 @@ const MAX_FINDINGS: usize = 20;
 /// The errors, then the warnings.
 pub(crate) fn conclude(mut log: Log, job: &Job, memory: &Memory) -> (Vec<Finding>, Vec<Finding>) {
     let reporter = Reporter { job, program: &job.instance.program, memory };
-    let entries = Vec::from_iter(log.entries.drain(..).filter_map(|entry| reporter.weigh(entry)));
+    let entries = log.take_entries().into_iter();
+    let entries = Vec::from_iter(entries.filter_map(|entry| reporter.weigh(entry)));
     let (mut errors, mut warnings) = (Vec::new(), Vec::new());
     if entries.iter().all(|entry| entry.problem != Problem::Overwritten) {
         warnings.extend(reporter.aliased_shared());
