@@ -1,17 +1,15 @@
-//! Chapter 19: three kernels in Rust, each timed beside its twin in CUDA C++.
+//! Chapter 19: a benchmark of three kernels, each written in CUDA C++ and in Rust.
 
 use std::sync::Arc;
 
 use anyhow::Result;
 use clap::Parser;
-use first_kernel::cudarc::driver::{
-    CudaFunction, CudaStream, LaunchArgs, LaunchConfig, PushKernelArg,
-};
+use first_kernel::cudarc::driver::{CudaContext, LaunchConfig, PushKernelArg};
 use first_kernel::timing::Bench;
 use first_kernel::{compile, compile_rust, lesson};
 
-const BLOCK_SIZE: u32 = 256;
-const TILE: u32 = 32;
+const BLOCK_SIZE: u32 = 256; // must equal BLOCK in both sums
+const TILE: u32 = 32; // must equal TILE in both transposes
 
 /// Times the addition, the sum and the transpose in both languages, on 2^26
 /// elements.
@@ -25,164 +23,175 @@ struct Args {
     repeats: usize,
 }
 
-/// One kernel, in both languages.
-struct Twins {
-    cpp: CudaFunction,
-    rust: CudaFunction,
-}
-
-struct Race {
-    stream: Arc<CudaStream>,
-    bench: Bench,
-    n: usize,
-}
-
 fn main() -> Result<()> {
     let Args { size, repeats } = lesson::args();
     let ctx = first_kernel::open()?;
     let mut bench = Bench::start(&ctx, "rust_race", repeats)?;
     let n = bench.size(size, 1 << 26);
     lesson::require_memory(&ctx, 4 * n * size_of::<f32>())?;
+
     bench.section(lesson::counted(n, "element"));
-    let race = Race { stream: ctx.default_stream(), bench, n };
-
-    let cpp = include_str!("../kernels/vector_add.cu");
-    let rust = include_str!("../kernels/rust/add.rs");
-    race.addition(&race.load("vector_add", cpp, rust)?)?;
-
-    let cpp = include_str!("../kernels/reduce.cu");
-    let rust = include_str!("../kernels/rust/sum.rs");
-    race.sum(&race.load("sum_shared", cpp, rust)?)?;
-
-    let cpp = include_str!("../kernels/transpose.cu");
-    let rust = include_str!("../kernels/rust/transpose.rs");
-    race.transpose(&race.load("transpose_padded", cpp, rust)?)?;
-
-    race.bench.finish();
+    time_addition(&ctx, &bench, n)?;
+    time_sum(&ctx, &bench, n)?;
+    time_transpose(&ctx, &bench, n)?;
+    bench.finish();
     Ok(())
 }
 
-impl Race {
-    fn load(&self, name: &str, cpp: &str, rust: &str) -> Result<Twins> {
-        let ctx = self.stream.context();
-        let cpp = ctx.load_module(compile("twin.cu", cpp)?)?;
-        let rust = ctx.load_module(compile_rust("twin.rs", rust)?)?;
-        Ok(Twins { cpp: cpp.load_function(name)?, rust: rust.load_function(name)? })
-    }
+fn time_addition(ctx: &Arc<CudaContext>, bench: &Bench, n: usize) -> Result<()> {
+    let source = include_str!("../kernels/vector_add.cu");
+    let ptx = compile("kernels/vector_add.cu", source)?;
+    let cpp_kernel = ctx.load_module(ptx)?.load_function("vector_add")?;
+    let source = include_str!("../kernels/rust/add.rs");
+    let ptx = compile_rust("kernels/rust/add.rs", source)?;
+    let rust_kernel = ctx.load_module(ptx)?.load_function("vector_add")?;
 
-    fn addition(&self, twins: &Twins) -> Result<()> {
-        let (stream, n) = (&self.stream, self.n);
-        let h_a = lesson::random(n, 1);
-        let h_b = lesson::random(n, 2);
-        let d_a = stream.clone_htod(&h_a)?;
-        let d_b = stream.clone_htod(&h_b)?;
-        let mut d_cpp = stream.alloc_zeros::<f32>(n)?;
-        let mut d_rust = stream.alloc_zeros::<f32>(n)?;
-        let config = lesson::one_thread_each(n, BLOCK_SIZE);
+    let stream = ctx.default_stream();
+    let h_a = lesson::random(n, 1);
+    let h_b = lesson::random(n, 2);
+    let d_a = stream.clone_htod(&h_a)?;
+    let d_b = stream.clone_htod(&h_b)?;
+    let mut d_cpp_out = stream.alloc_zeros::<f32>(n)?;
+    let mut d_rust_out = stream.alloc_zeros::<f32>(n)?;
+    let config = lesson::one_thread_each(n, BLOCK_SIZE);
+    let len = n as i32;
 
-        let len = n as i32;
-        let mut cpp = stream.launch_builder(&twins.cpp);
-        cpp.arg(&d_a).arg(&d_b).arg(&mut d_cpp).arg(&len);
+    let cpp_ms = bench.events("addition, CUDA C++", &stream, || {
+        let mut launch = stream.launch_builder(&cpp_kernel);
+        launch.arg(&d_a).arg(&d_b).arg(&mut d_cpp_out).arg(&len);
+        // SAFETY: the kernel takes three float buffers and an int. Each buffer
+        // has n elements, and thread i touches only element i, if i < n.
+        unsafe { launch.launch(config) }?;
+        Ok(())
+    })?;
+    let rust_ms = bench.events("addition, Rust", &stream, || {
         // ANCHOR: plain
-        let mut rust = stream.launch_builder(&twins.rust);
-        rust.arg(&d_a).arg(&d_b).arg(&mut d_rust); // the parameters
-        rust.arg(&n).arg(&n).arg(&n); // and their lengths
+        let mut launch = stream.launch_builder(&rust_kernel);
+        launch.arg(&d_a).arg(&d_b).arg(&mut d_rust_out); // the parameters
+        launch.arg(&n).arg(&n).arg(&n); // the length of each buffer
+        // SAFETY: the kernel takes three buffers of f32, and each has n
+        // elements. It has no `unsafe`, so it stays within those lengths.
+        unsafe { launch.launch(config) }?;
         // ANCHOR_END: plain
-        // SAFETY: each kernel has its arguments, and each buffer has n elements.
-        unsafe { self.time("addition", cpp, rust, config) }?;
-
-        for d_out in [&d_cpp, &d_rust] {
-            lesson::verify(&stream.clone_dtoh(d_out)?, |i| h_a[i] + h_b[i])?;
-        }
         Ok(())
+    })?;
+    bench.figure("addition, speed-up over C++", cpp_ms / rust_ms, "times");
+
+    for d_out in [&d_cpp_out, &d_rust_out] {
+        let h_out = stream.clone_dtoh(d_out)?;
+        lesson::verify(&h_out, |i| h_a[i] + h_b[i])?;
     }
+    Ok(())
+}
 
-    fn sum(&self, twins: &Twins) -> Result<()> {
-        let (stream, n) = (&self.stream, self.n);
-        let h_x: Vec<u32> = (0..n as u32).map(|i| i % 7 + 1).collect();
-        let d_x = stream.clone_htod(&h_x)?;
-        let mut d_cpp = stream.alloc_zeros::<u32>(1)?;
-        let mut d_rust = stream.alloc_zeros::<u32>(1)?;
-        let config = lesson::one_thread_each(n, BLOCK_SIZE);
-        let (len, one) = (n as i32, 1usize);
+fn time_sum(ctx: &Arc<CudaContext>, bench: &Bench, n: usize) -> Result<()> {
+    let source = include_str!("../kernels/reduce.cu");
+    let ptx = compile("kernels/reduce.cu", source)?;
+    let cpp_kernel = ctx.load_module(ptx)?.load_function("sum_shared")?;
+    let source = include_str!("../kernels/rust/sum.rs");
+    let ptx = compile_rust("kernels/rust/sum.rs", source)?;
+    let rust_kernel = ctx.load_module(ptx)?.load_function("sum_shared")?;
 
-        // The first run is checked, and the timed ones then add to its total.
-        for is_timed in [false, true] {
-            let mut cpp = stream.launch_builder(&twins.cpp);
-            cpp.arg(&d_x).arg(&mut d_cpp).arg(&len);
-            let mut rust = stream.launch_builder(&twins.rust);
-            rust.arg(&d_x).arg(&mut d_rust).arg(&n).arg(&one);
-            if is_timed {
-                // SAFETY: each kernel has its arguments, and blocks of 256.
-                unsafe { self.time("sum", cpp, rust, config) }?;
-                continue;
-            }
-            for mut launch in [cpp, rust] {
-                // SAFETY: as above.
-                unsafe { launch.launch(config) }?;
-            }
-            let total = h_x.iter().fold(0u32, |sum, &x| sum.wrapping_add(x));
-            for d_total in [&d_cpp, &d_rust] {
-                lesson::verify(&stream.clone_dtoh(d_total)?, |_| total)?;
-            }
-        }
+    let stream = ctx.default_stream();
+    let h_x: Vec<u32> = (0..n as u32).map(|i| i % 7 + 1).collect();
+    let d_x = stream.clone_htod(&h_x)?;
+    let mut d_cpp_total = stream.alloc_zeros::<u32>(1)?;
+    let mut d_rust_total = stream.alloc_zeros::<u32>(1)?;
+    let config = lesson::one_thread_each(n, BLOCK_SIZE);
+    let len = n as i32;
+
+    // Clearing a total would add to the time, so we count the launches instead.
+    let mut cpp_launches = 0;
+    let cpp_ms = bench.events("sum, CUDA C++", &stream, || {
+        let mut launch = stream.launch_builder(&cpp_kernel);
+        launch.arg(&d_x).arg(&mut d_cpp_total).arg(&len);
+        // SAFETY: the kernel takes n unsigned ints, one total and an int. Its
+        // shared array has an element for each of the block's 256 threads.
+        unsafe { launch.launch(config) }?;
+        cpp_launches += 1;
         Ok(())
-    }
-
-    fn transpose(&self, twins: &Twins) -> Result<()> {
-        let stream = &self.stream;
-        let rows = self.n.isqrt();
-        let columns = self.n / rows;
-        let n = rows * columns;
-        // A transpose only moves its four-byte elements, so each can be its index.
-        let h_in: Vec<u32> = (0..n as u32).collect();
-        let d_in = stream.clone_htod(&h_in)?;
-        let mut d_cpp = stream.alloc_zeros::<u32>(n)?;
-        let mut d_rust = stream.alloc_zeros::<u32>(n)?;
-        let (height, width) = (rows as u32, columns as u32);
-        let config = LaunchConfig {
-            grid_dim: (width.div_ceil(TILE), height.div_ceil(TILE), 1),
-            block_dim: (TILE, TILE, 1),
-            shared_mem_bytes: 0,
-        };
-
-        let mut cpp = stream.launch_builder(&twins.cpp);
-        cpp.arg(&d_in).arg(&mut d_cpp).arg(&height).arg(&width);
-        let mut rust = stream.launch_builder(&twins.rust);
-        rust.arg(&d_in).arg(&mut d_rust).arg(&height).arg(&width).arg(&n).arg(&n);
-        // SAFETY: each kernel has its arguments, and blocks of TILE by TILE.
-        unsafe { self.time("transpose", cpp, rust, config) }?;
-
-        for d_out in [&d_cpp, &d_rust] {
-            let h_out = stream.clone_dtoh(d_out)?;
-            lesson::verify(&h_out, |i| (i % rows * columns + i / rows) as u32)?;
-        }
+    })?;
+    let mut rust_launches = 0;
+    let rust_ms = bench.events("sum, Rust", &stream, || {
+        let mut launch = stream.launch_builder(&rust_kernel);
+        launch.arg(&d_x).arg(&mut d_rust_total);
+        launch.arg(&n).arg(&1usize);
+        // SAFETY: the kernel takes two buffers of u32, and those are their
+        // lengths. It checks its indices and its block size itself.
+        unsafe { launch.launch(config) }?;
+        rust_launches += 1;
         Ok(())
-    }
+    })?;
+    bench.figure("sum, speed-up over C++", cpp_ms / rust_ms, "times");
 
-    /// # Safety
-    /// Both launches must be safe to make, any number of times.
-    unsafe fn time(
-        &self,
-        job: &str,
-        mut cpp: LaunchArgs,
-        mut rust: LaunchArgs,
-        config: LaunchConfig,
-    ) -> Result<()> {
-        let label = format!("{job}, CUDA C++");
-        let cpp_ms = self.bench.events(&label, &self.stream, || {
-            // SAFETY: the caller's promise.
-            unsafe { cpp.launch(config) }?;
-            Ok(())
+    // Each launch added the sum once more. A u32 wraps on the GPU, so ours must too.
+    let mut sum = 0u32;
+    for &x in &h_x {
+        sum = sum.wrapping_add(x);
+    }
+    let h_total = stream.clone_dtoh(&d_cpp_total)?;
+    lesson::verify(&h_total, |_| sum.wrapping_mul(cpp_launches))?;
+    let h_total = stream.clone_dtoh(&d_rust_total)?;
+    lesson::verify(&h_total, |_| sum.wrapping_mul(rust_launches))?;
+    Ok(())
+}
+
+fn time_transpose(
+    ctx: &Arc<CudaContext>,
+    bench: &Bench,
+    size: usize,
+) -> Result<()> {
+    let source = include_str!("../kernels/transpose.cu");
+    let ptx = compile("kernels/transpose.cu", source)?;
+    let cpp_kernel = ctx.load_module(ptx)?.load_function("transpose_padded")?;
+    let source = include_str!("../kernels/rust/transpose.rs");
+    let ptx = compile_rust("kernels/rust/transpose.rs", source)?;
+    let rust_kernel = ctx.load_module(ptx)?.load_function("transpose_padded")?;
+
+    // A nearly square matrix, of at most `size` elements.
+    let rows = size.isqrt();
+    let columns = size / rows;
+    let n = rows * columns;
+
+    let stream = ctx.default_stream();
+    let h_in = lesson::random(n, 3);
+    let d_in = stream.clone_htod(&h_in)?;
+    let mut d_cpp_out = stream.alloc_zeros::<f32>(n)?;
+    let mut d_rust_out = stream.alloc_zeros::<f32>(n)?;
+    let height = rows as u32;
+    let width = columns as u32;
+    let config = LaunchConfig {
+        grid_dim: (width.div_ceil(TILE), height.div_ceil(TILE), 1),
+        block_dim: (TILE, TILE, 1),
+        shared_mem_bytes: 0,
+    };
+
+    let cpp_ms = bench.events("transpose, CUDA C++", &stream, || {
+        let mut launch = stream.launch_builder(&cpp_kernel);
+        launch.arg(&d_in).arg(&mut d_cpp_out).arg(&height).arg(&width);
+        // SAFETY: the kernel takes two buffers of rows * columns floats, and two
+        // 32-bit sizes. It guards both axes, and a block is the size of its tile.
+        unsafe { launch.launch(config) }?;
+        Ok(())
+    })?;
+    let rust_ms = bench.events("transpose, Rust", &stream, || {
+        let mut launch = stream.launch_builder(&rust_kernel);
+        launch.arg(&d_in).arg(&mut d_rust_out).arg(&height).arg(&width);
+        launch.arg(&n).arg(&n);
+        // SAFETY: the kernel takes two buffers of n f32s, and two u32s whose
+        // product is n. A block is the size of its tile, so it fills the tile.
+        unsafe { launch.launch(config) }?;
+        Ok(())
+    })?;
+    bench.figure("transpose, speed-up over C++", cpp_ms / rust_ms, "times");
+
+    for d_out in [&d_cpp_out, &d_rust_out] {
+        let h_out = stream.clone_dtoh(d_out)?;
+        lesson::verify(&h_out, |i| {
+            let row = i % rows;
+            let column = i / rows;
+            h_in[row * columns + column]
         })?;
-        let label = format!("{job}, Rust");
-        let rust_ms = self.bench.events(&label, &self.stream, || {
-            // SAFETY: the caller's promise.
-            unsafe { rust.launch(config) }?;
-            Ok(())
-        })?;
-        let label = format!("{job}, Rust over C++");
-        self.bench.figure(&label, rust_ms / cpp_ms, "times");
-        Ok(())
     }
+    Ok(())
 }

@@ -15,14 +15,15 @@ fn sum_atomic(x: &[u32], total: &[AtomicU32]) {
 }
 // ANCHOR_END: atomic
 
-// ANCHOR: shared
 const BLOCK: usize = 256;
 
+/// Is the block `threads` by 1 by 1? Unlike `&&`, `&` and `|` need no branch.
 fn has_block_size(threads: usize) -> bool {
     let block = block_dim();
     (block.x == threads) & (block.y | block.z == 1)
 }
 
+// ANCHOR: shared
 #[kernel]
 fn sum_shared(x: &[u32], total: &[AtomicU32]) {
     shared!(partial: [u32; BLOCK]);
