@@ -48,7 +48,8 @@ __device__ unsigned warp_sum(unsigned value) {
 // Every thread of the block must call this.
 __device__ void add_block_to_total(unsigned value, unsigned* total) {
     __shared__ unsigned warp_sums[BLOCK / 32];
-    int warp = threadIdx.x / 32, lane = threadIdx.x % 32;
+    int warp = threadIdx.x / 32;
+    int lane = threadIdx.x % 32;
     value = warp_sum(value);
     if (lane == 0) {
         warp_sums[warp] = value;
@@ -79,7 +80,7 @@ extern "C" __global__ void sum_loop(const unsigned* x, unsigned* total, int n) {
 }
 // ANCHOR_END: loop
 
-// sum_atomic for floats: no update is lost, but their order is anyone's guess.
+// sum_atomic for floats: no update is lost, but their order is not fixed.
 extern "C" __global__ void sum_floats(const float* x, float* total, int n) {
     int i = blockIdx.x * blockDim.x + threadIdx.x;
     if (i < n) {

@@ -47,7 +47,7 @@ fn main() -> Result<()> {
     let n = bench.size(args.size, 50_000_000);
     lesson::require_memory(&ctx, n * size_of::<u32>())?;
     let h_x = sum::digits(n);
-    let d_x = stream.clone_htod(&h_x)?;
+    let mut d_x = stream.clone_htod(&h_x)?;
     let expected = sum::on_cpu(&h_x);
 
     bench.section(counted(n, "integer"));
@@ -64,6 +64,11 @@ fn main() -> Result<()> {
         Ok(())
     })?;
     lesson::verify(&[total], |_| expected)?;
+    bench.clock("upload", || {
+        stream.memcpy_htod(&h_x, &mut d_x)?;
+        stream.synchronize()?;
+        Ok(())
+    })?;
 
     let time_kernel = |name: &str, blocks: u32| -> Result<f64> {
         let kernel = module.load_function(name)?;
@@ -83,10 +88,7 @@ fn main() -> Result<()> {
     time_kernel("sum_shared", one_each)?;
     time_kernel("sum_shuffle", one_each)?;
     let looped = time_kernel("sum_loop", enough_to_fill)?;
-
-    let megabytes = (n * size_of::<u32>()) as f64 / 1e6;
-    bench.figure("sum_atomic over sum_loop", atomic / looped, "times");
-    bench.figure("sum_loop reads", megabytes / looped, "GB/s");
+    bench.figure("speed-up over sum_atomic", atomic / looped, "times");
 
     let n = n.min(floats::MOST);
     bench.section(counted(n, "float"));
