@@ -1,10 +1,15 @@
 //! Chapter 8: errors that come at once, errors that come late, and one that
 //! never comes.
 
+use std::sync::Arc;
+
 use anyhow::{Result, ensure};
 use clap::Parser;
 use first_kernel::CheckedKernel;
-use first_kernel::cudarc::driver::{DriverError, LaunchConfig, PushKernelArg};
+use first_kernel::cudarc::driver::{
+    CudaContext, CudaFunction, CudaSlice, CudaStream, DriverError, LaunchConfig,
+    PushKernelArg,
+};
 use first_kernel::lesson::{self, commas};
 
 /// Makes three mistakes on arrays of 1,003, and shows how each is reported.
@@ -14,12 +19,60 @@ struct Args {
     flags: lesson::SizeFlags,
 }
 
+// ANCHOR: show
 fn show<T>(call: &str, result: &Result<T, DriverError>) {
     match result {
         Ok(_) => println!("{call}: Ok"),
         Err(DriverError(code)) => println!("{call}: {code:?}"),
     }
 }
+// ANCHOR_END: show
+
+// ANCHOR: safe_load
+pub struct Saxpy {
+    kernel: CudaFunction,
+}
+
+impl Saxpy {
+    pub fn load(ctx: &Arc<CudaContext>) -> Result<Self> {
+        let source = include_str!("../kernels/saxpy.cu");
+        let ptx = first_kernel::compile("kernels/saxpy.cu", source)?;
+        let kernel = ctx.load_module(ptx)?.load_function("saxpy")?;
+        Ok(Self { kernel })
+    }
+}
+// ANCHOR_END: safe_load
+
+// ANCHOR: safe_run
+impl Saxpy {
+    pub fn run(
+        &self,
+        stream: &CudaStream,
+        a: f32,
+        x: &CudaSlice<f32>,
+        y: &mut CudaSlice<f32>,
+    ) -> Result<()> {
+        ensure!(x.len() == y.len(), "x and y have different lengths");
+        if x.is_empty() {
+            // A grid of zero blocks would be a launch error.
+            return Ok(());
+        }
+        let n = i32::try_from(x.len())?;
+        let config = LaunchConfig {
+            grid_dim: ((n as u32).div_ceil(256), 1, 1),
+            block_dim: (256, 1, 1),
+            shared_mem_bytes: 0,
+        };
+        let mut launch = stream.launch_builder(&self.kernel);
+        launch.arg(&a).arg(x).arg(y).arg(&n);
+        // SAFETY: saxpy takes a float, two float buffers and an int, in this
+        // order. It touches only elements below n, and both buffers have n.
+        // It writes only to y, and each thread uses only its own element.
+        unsafe { launch.launch(config) }?;
+        Ok(())
+    }
+}
+// ANCHOR_END: safe_run
 
 fn main() -> Result<()> {
     let Args { flags } = lesson::args();
@@ -34,15 +87,19 @@ fn main() -> Result<()> {
     let kernel = ctx.load_module(ptx.clone())?.load_function("saxpy")?;
     let d_x = stream.clone_htod(&vec![10.0f32; n])?;
     let mut d_y = stream.clone_htod(&vec![1.0f32; n])?;
-    let config = lesson::one_thread_each(n, block_size);
+    let config = LaunchConfig {
+        grid_dim: ((n as u32).div_ceil(block_size), 1, 1),
+        block_dim: (block_size, 1, 1),
+        shared_mem_bytes: 0,
+    };
     let len = n as i32;
 
     println!("\n1. A block of 1,025 threads");
     // ANCHOR: shape
+    let too_large = LaunchConfig { block_dim: (1025, 1, 1), ..config };
     let mut launch = stream.launch_builder(&kernel);
     launch.arg(&2.0f32).arg(&d_x).arg(&mut d_y).arg(&len);
-    let too_large = LaunchConfig { block_dim: (1025, 1, 1), ..config };
-    // SAFETY: the arguments are right. A bad shape is an error, not a danger.
+    // SAFETY: the driver refuses this block size, so no thread runs.
     let launched = unsafe { launch.launch(too_large) };
     show("launch", &launched);
     let waited = stream.synchronize();
@@ -64,17 +121,16 @@ fn main() -> Result<()> {
     let checked = CheckedKernel::load(&ctx, ptx, "saxpy")?;
     let mut launch = checked.launch_builder(&stream);
     launch.arg(&2.0).arg(&d_x).arg(&mut d_y).arg(&len);
-    // SAFETY: the arguments are now checked for us. We still vouch that the
-    // kernel stays below n, and that each buffer has n elements.
+    // SAFETY: the check refuses this f64, so no thread runs.
     if let Err(error) = unsafe { launch.launch(config) } {
         println!("checked launch: {error}");
     }
     // ANCHOR_END: checked
 
-    let mut launch = checked.launch_builder(&stream);
-    launch.arg(&2.0f32).arg(&d_x).arg(&mut d_y).arg(&len);
-    // SAFETY: as above, and this time `a` is an f32.
-    unsafe { launch.launch(config) }?;
+    // ANCHOR: safe_call
+    let saxpy = Saxpy::load(&ctx)?;
+    saxpy.run(&stream, 2.0, &d_x, &mut d_y)?;
+    // ANCHOR_END: safe_call
     lesson::verify(&stream.clone_dtoh(&d_y)?, |_| 21.0)?;
     println!("With 2.0f32, all results match the CPU's ({} checked).", commas(n));
 
@@ -83,7 +139,7 @@ fn main() -> Result<()> {
     let null = 0u64;
     let mut launch = stream.launch_builder(&kernel);
     launch.arg(&2.0f32).arg(&null).arg(&mut d_y).arg(&len);
-    // SAFETY: broken on purpose. No buffer lives at address 0.
+    // SAFETY: broken on purpose. No buffer is at address 0.
     let launched = unsafe { launch.launch(config) };
     show("launch", &launched);
     let waited = stream.synchronize();
