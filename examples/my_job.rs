@@ -16,7 +16,8 @@ fn inputs(n: usize) -> Vec<Vec<In>> {
 }
 
 // 3. Your best CPU code for the whole job. It is timed with one of rayon's threads,
-// and then with all of them.
+// and then with all of them. For a loop that can use vector instructions, see
+// `judge::with_widest_vectors`.
 fn cpu(inputs: &[Vec<In>], _n: usize, out: &mut [Out]) {
     let a = &inputs[0];
     let b = &inputs[1];

@@ -40,8 +40,12 @@ fn no_recorded_job_beats_its_bound() {
         assert!(bound < at_largest_size("pinned round trip"), "{text}");
         assert!(bound < at_largest_size("ordinary round trip"), "{text}");
         // A bound of nothing would hold too. Launches, which it leaves out, are most of `heat`.
-        if *job != "heat" {
-            assert!(bound > at_largest_size("pinned round trip") / 8.0, "{text}");
+        let measured = at_largest_size("pinned round trip");
+        if *job == "heat" {
+            let estimate = figure(&text, "round trip, about");
+            assert!((measured / 3.0..measured * 3.0).contains(&estimate), "{text}");
+        } else {
+            assert!(bound > measured / 8.0, "{text}");
         }
     });
 }
@@ -50,7 +54,7 @@ fn no_recorded_job_beats_its_bound() {
 fn counts_are_scaled_to_the_real_size() {
     let text = on_simulator("two_chains", &["--job", "heat"]);
     assert_eq!(figure(&text, "launches"), 1000.0);
-    assert_eq!(figure(&text, "copied over the link"), 8.0);
+    assert_eq!(figure(&text, "copied over PCIe"), 8.0);
     assert_eq!(figure(&text, "touched by the kernels"), 8000.0);
     assert_eq!(figure(&text, "f32 and f64 operations"), 4000.0);
 }

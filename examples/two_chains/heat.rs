@@ -1,6 +1,6 @@
 //! Heat spreads along a rod of n points, for a thousand steps.
 
-use first_kernel::judge::{Chain, Plan, Tolerance};
+use first_kernel::judge::{Chain, Plan, Tolerance, with_widest_vectors};
 use first_kernel::lesson;
 use rayon::prelude::*;
 
@@ -21,12 +21,12 @@ pub fn chain() -> Chain<f32, f32> {
 
 // ANCHOR: plan
 fn gpu(plan: &mut Plan, n: usize) {
-    let spares = [plan.scratch::<f32>(n), plan.scratch::<f32>(n)];
+    let scratch = [plan.scratch::<f32>(n), plan.scratch::<f32>(n)];
     let out = plan.output(n);
     let config = plan.one_thread_each(n);
     let mut now = plan.input(0);
     for step in 1..=STEPS {
-        let next = if step == STEPS { out } else { spares[step % 2] };
+        let next = if step == STEPS { out } else { scratch[step % 2] };
         plan.launch("heat", config).arg(now).arg(next).arg(n as i32);
         now = next;
     }
@@ -44,13 +44,17 @@ fn cpu(inputs: &[Vec<f32>], n: usize, out: &mut [f32]) {
         let mut now = inputs[0][start..end].to_vec();
         let mut next = now.clone();
         for _ in 0..STEPS {
-            step(&now, &mut next);
+            with_widest_vectors(
+                #[inline(always)]
+                || step(&now, &mut next),
+            );
             std::mem::swap(&mut now, &mut next);
         }
         piece.copy_from_slice(&now[first - start..][..piece.len()]);
     });
 }
 
+#[inline(always)]
 fn step(now: &[f32], next: &mut [f32]) {
     let mix = |left: f32, own: f32, right: f32| 0.5 * own + 0.25 * (left + right);
     for (point, three) in next[1..].iter_mut().zip(now.windows(3)) {

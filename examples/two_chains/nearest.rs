@@ -1,7 +1,7 @@
 //! For each of 256 queries, finds how far away its eight nearest of n points are.
 
 use first_kernel::cudarc::driver::LaunchConfig;
-use first_kernel::judge::{Chain, Plan, Tolerance};
+use first_kernel::judge::{Chain, Plan, Tolerance, with_widest_vectors};
 use first_kernel::lesson;
 use rayon::prelude::*;
 
@@ -58,10 +58,10 @@ fn cpu(inputs: &[Vec<f32>], n: usize, out: &mut [f32]) {
     out.par_chunks_mut(KEPT).zip(queries).for_each(|(nearest, query)| {
         let mut distances = vec![0.0; n];
         for (coordinates, target) in points.chunks(n).zip(query) {
-            for (sum, coordinate) in distances.iter_mut().zip(coordinates) {
-                let difference = coordinate - target;
-                *sum += difference * difference;
-            }
+            with_widest_vectors(
+                #[inline(always)]
+                || add_squares(coordinates, *target, &mut distances),
+            );
         }
         nearest.fill(f32::INFINITY);
         for distance in distances {
@@ -71,4 +71,12 @@ fn cpu(inputs: &[Vec<f32>], n: usize, out: &mut [f32]) {
             }
         }
     });
+}
+
+#[inline(always)]
+fn add_squares(coordinates: &[f32], target: f32, sums: &mut [f32]) {
+    for (sum, coordinate) in sums.iter_mut().zip(coordinates) {
+        let difference = coordinate - target;
+        *sum += difference * difference;
+    }
 }

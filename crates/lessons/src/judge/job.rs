@@ -25,7 +25,7 @@ pub struct Job<In, Out> {
     pub tolerance: Tolerance,
 }
 
-/// A job of any number of launches, each with its own shape and buffers.
+/// A job of any number of launches, each with its own launch configuration and buffers.
 ///
 /// What its size `n` means is up to it: a number of points, say, or the side of a grid. The judge
 /// also tries sizes of its own, from 30 up.

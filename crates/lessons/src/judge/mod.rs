@@ -1,4 +1,4 @@
-//! Checks a job's kernels against a CPU function, races them, and gives a verdict.
+//! Checks a job's kernels against a CPU function, times both, and gives a verdict.
 
 mod break_even;
 mod gpu;
@@ -7,6 +7,7 @@ mod job;
 mod plan;
 mod race;
 mod tolerance;
+mod vectors;
 mod verdict;
 mod without_gpu;
 
@@ -24,8 +25,9 @@ pub use break_even::{BreakEven, CLEAR_LEAD};
 pub use job::{Chain, Job};
 pub use plan::{Buffer, Plan, PlannedLaunch, Value};
 pub use tolerance::{Number, Tolerance};
+pub use vectors::with_widest_vectors;
 
-/// Races a job on the CPU and the GPU, and says where it belongs.
+/// Times a job on the CPU and the GPU, and says where it belongs.
 #[derive(clap::Parser)]
 pub struct Options {
     /// Try only this size [default: the job's own sizes]
@@ -42,7 +44,7 @@ pub struct Options {
 /// Small, since a job may be heavy, and no multiple of a block size.
 const SIMULATED_SIZE: usize = 1003;
 
-/// Races the job at each size, and prints the times and a verdict.
+/// Times the job at each size, and prints the times and a verdict.
 ///
 /// With no GPU, it checks the job at a size that the simulator can finish. It then times the CPU at
 /// the largest size, and compares that with a bound for the book's recorded card.

@@ -15,8 +15,8 @@ type InWords<'a> = &'a dyn Fn(usize) -> String;
 pub fn print(bench: &mut Bench, races: &[Race], in_words: InWords) {
     let Some(last) = races.last() else { return };
     bench.section("At the largest size");
-    bench.figure("one core over kernel alone", last.one_core / last.kernel, "times");
-    bench.figure("best CPU over round trip", last.cpu() / last.round_trip, "times");
+    bench.figure("kernel's speed-up over one core", last.one_core / last.kernel, "times");
+    bench.figure("round trip's speed-up over CPU", last.cpu() / last.round_trip, "times");
     bench.figure("kernel's share of the round trip", 100.0 * last.kernel / last.round_trip, "%");
     println!("\n{}", break_even(races, in_words));
     if cfg!(debug_assertions) {

@@ -5,8 +5,8 @@ use anyhow::{Context, Result, ensure};
 use super::rehearsal::Counts;
 use crate::recording::Recording;
 
-/// Sixteen lanes of PCIe 5.0, the card's link. No driver attribute gives this.
-const LINK_BYTES_A_MS: f64 = 63e6;
+/// The card has sixteen lanes of PCIe 5.0. No driver attribute gives this.
+const PCIE_BYTES_A_MS: f64 = 63e6;
 
 /// The card's rated figures, which no kernel can pass.
 pub struct Card {
@@ -56,7 +56,7 @@ impl Card {
         Floor {
             memory: uncached.max(0.0) / self.bytes_a_ms,
             arithmetic: in_f32.max(in_f64),
-            copies: counts.bytes_copied / LINK_BYTES_A_MS,
+            copies: counts.bytes_copied / PCIE_BYTES_A_MS,
         }
     }
 }
@@ -69,6 +69,11 @@ impl Floor {
 
     pub fn round_trip(self) -> f64 {
         self.copies + self.kernels()
+    }
+
+    /// An estimate. The host queues launches while kernels run, so only the longer counts.
+    pub fn round_trip_with(self, launches: f64) -> f64 {
+        self.copies + self.kernels().max(launches)
     }
 }
 

@@ -59,13 +59,19 @@ fn print_bound(card: &Card, counts: &Counts, floor: Floor, size: &str) {
     let row = |label, value, unit| println!("{}", table_line(label, &rounded(value), unit));
     println!("\nFrom the simulator's counts, scaled to {size}");
     println!("{}", table_line("launches", &commas(counts.launches.round()), ""));
-    row("copied over the link", counts.bytes_copied / 1e6, "MB");
+    row("copied over PCIe", counts.bytes_copied / 1e6, "MB");
     row("touched by the kernels", counts.bytes_touched / 1e6, "MB");
     row("f32 and f64 operations", (counts.f32_operations + counts.f64_operations) / 1e6, "million");
     println!("\nA bound, not a measurement: the least that an {} could take", card.name);
     row("copies, at least", floor.copies, "ms");
     row("kernels, at least", floor.kernels(), "ms");
     row("round trip, at least", floor.round_trip(), "ms");
+    let launches = counts.launches * card.launch_ms;
+    if launches > floor.kernels() {
+        println!("\nAn estimate: the same, with the recorded cost of each launch");
+        row("launching, about", launches, "ms");
+        row("round trip, about", floor.round_trip_with(launches), "ms");
+    }
 }
 
 fn time(label: &str, repeats: usize, run: &mut impl FnMut()) -> Result<f64> {
@@ -96,7 +102,8 @@ fn verdict(cpu: f64, floor: Floor, launches: f64) -> String {
             "Verdict: stay on the CPU. Even at its limits, that card would not be clearly ahead.\n{way_back}"
         );
     }
-    if cpu / floor.round_trip().max(launches) < CLEAR_LEAD {
+    let likely_lead = cpu / floor.round_trip_with(launches);
+    if launches > floor.round_trip() && likely_lead < CLEAR_LEAD {
         return format!(
             "Verdict: probably stay on the CPU. At that card's recorded speed, the launches alone \
              would take about {} ms.\nFuse them, or replay them as a graph (chapter 14).",
@@ -108,7 +115,7 @@ fn verdict(cpu: f64, floor: Floor, launches: f64) -> String {
             "At its recorded speed the launches alone would take about {} ms, so expect no more \
              than about {} times.",
             rounded(launches),
-            rounded(cpu / launches)
+            rounded(likely_lead)
         )
     } else {
         "A real run will gain less, often much less, and only a GPU can say how much.".into()
@@ -134,7 +141,7 @@ mod tests {
             (2.0, 0.0, "saving copies would not help"),
             (50.0, 45.0, "probably stay on the CPU"),
             (50.0, 5.0, "at most 5.00 times"),
-            (50.0, 25.0, "no more than about 2.00 times"),
+            (50.0, 17.0, "no more than about 2.00 times"),
         ];
         for (cpu, launches, phrase) in cases {
             let verdict = verdict(cpu, FLOOR, launches);

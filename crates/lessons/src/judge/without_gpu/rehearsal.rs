@@ -23,7 +23,7 @@ pub struct Counts {
     pub f64_operations: f64,
     /// Each launch's distinct bytes, summed.
     pub bytes_touched: f64,
-    /// Over the link, both ways.
+    /// Over PCIe, both ways.
     pub bytes_copied: f64,
 }
 
