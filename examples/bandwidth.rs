@@ -2,8 +2,8 @@
 
 use anyhow::Result;
 use clap::Parser;
-use first_kernel::cudarc::driver::PushKernelArg;
 use first_kernel::cudarc::driver::sys::CUdevice_attribute::*;
+use first_kernel::cudarc::driver::{LaunchConfig, PushKernelArg};
 use first_kernel::lesson::{self, counted};
 use first_kernel::timing::Bench;
 
@@ -32,6 +32,7 @@ struct Args {
 
 fn main() -> Result<()> {
     let Args { flags, misalign } = lesson::args();
+    let block_size = flags.block_size;
     let ctx = first_kernel::open()?;
     let stream = ctx.default_stream();
     let mut bench = Bench::start(&ctx, "bandwidth", flags.repeats)?;
@@ -47,10 +48,10 @@ fn main() -> Result<()> {
     // ANCHOR: rated
     let kilohertz = ctx.attribute(CU_DEVICE_ATTRIBUTE_MEMORY_CLOCK_RATE)?;
     let bits = ctx.attribute(CU_DEVICE_ATTRIBUTE_GLOBAL_MEMORY_BUS_WIDTH)?;
-    let ticks_a_second = f64::from(kilohertz) * 1e3;
+    let cycles_a_second = f64::from(kilohertz) * 1e3;
     let bus_bytes = f64::from(bits) / 8.0;
-    // Bytes a second. The bus carries data twice in each tick of its clock.
-    let rated = 2.0 * ticks_a_second * bus_bytes;
+    // Bytes a second. The bus carries data twice in each clock cycle.
+    let rated = 2.0 * cycles_a_second * bus_bytes;
     // ANCHOR_END: rated
 
     // The simulator has no bus, and answers 0. An integrated GPU shares the
@@ -82,21 +83,26 @@ fn main() -> Result<()> {
         }
 
         for (name, kernel, per_thread) in &kernels {
-            // A fresh output, so that no kernel can pass on another's results.
+            // A fresh output, so that one kernel's results cannot hide another's bug.
             let mut d_out = stream.alloc_zeros::<f32>(n)?;
             // ANCHOR: launch
-            let threads = n.div_ceil(*per_thread);
-            let config = lesson::one_thread_each(threads, flags.block_size);
+            let threads = n.div_ceil(*per_thread) as u32;
+            let config = LaunchConfig {
+                grid_dim: (threads.div_ceil(block_size), 1, 1),
+                block_dim: (block_size, 1, 1),
+                shared_mem_bytes: 0,
+            };
+            // ANCHOR_END: launch
             let len = n as i32;
             let mut launch = stream.launch_builder(kernel);
             launch.arg(&d_a).arg(&d_b).arg(&mut d_out).arg(&len);
             let ms = bench.events(name, &stream, || {
-                // SAFETY: as in chapter 1, and each address is a multiple of 16,
-                // as a float4 needs. `--misalign` breaks this promise.
+                // SAFETY: the arguments are three buffers of n floats, and n.
+                // Each buffer starts at a multiple of 16 bytes, as a float4
+                // needs. `--misalign` breaks that promise, on purpose.
                 unsafe { launch.launch(config) }?;
                 Ok(())
             })?;
-            // ANCHOR_END: launch
             let h_out = stream.clone_dtoh(&d_out)?;
             lesson::verify(&h_out, |i| h_a[skip + i] + h_b[i])?;
 

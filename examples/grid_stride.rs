@@ -1,4 +1,4 @@
-//! Chapter 12: the same sums, dealt out among the threads in different orders.
+//! Chapter 12: the same sums, divided among the threads in different orders.
 
 use anyhow::Result;
 use clap::Parser;
@@ -67,7 +67,7 @@ fn main() -> Result<()> {
         for blocks_per_sm in grids {
             // ANCHOR: shape
             let config = LaunchConfig {
-                grid_dim: (sms * blocks_per_sm, 1, 1), // n plays no part
+                grid_dim: (sms * blocks_per_sm, 1, 1), // does not depend on n
                 block_dim: (block_size, 1, 1),
                 shared_mem_bytes: 0,
             };
@@ -77,7 +77,7 @@ fn main() -> Result<()> {
             let label = counted(blocks_per_sm, "block") + " per SM";
             bench.events(&label, &stream, || {
                 // SAFETY: the loop's test is the guard. Whatever the grid, each
-                // element below n falls to exactly one thread.
+                // element below n belongs to exactly one thread.
                 unsafe { launch.launch(config) }?;
                 Ok(())
             })?;
@@ -88,7 +88,7 @@ fn main() -> Result<()> {
     Ok(())
 }
 
-/// Clearing the output means that no kernel can pass on another's results.
+/// Clears the output, so that one kernel's results cannot hide another's bug.
 fn check_and_clear(
     h_a: &[f32],
     h_b: &[f32],

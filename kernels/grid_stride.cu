@@ -1,4 +1,4 @@
-// Three ways to deal out the elements of one addition among threads.
+// Three ways to divide the elements of one addition among threads.
 
 // ANCHOR: strided
 // Adds every `stride`th element, starting at `first`.
@@ -13,13 +13,14 @@ extern "C" __global__ void add_strided(const float* a, const float* b,
 // ANCHOR_END: strided
 
 // ANCHOR: chunks
-// Each thread takes one run of neighbours, as a CPU thread would. Right, but slow.
+// Each thread takes one chunk, as a CPU thread would. Right, but slow.
 extern "C" __global__ void add_chunks(const float* a, const float* b,
                                       float* out, int n) {
     size_t thread = blockIdx.x * blockDim.x + threadIdx.x;
     size_t threads = gridDim.x * blockDim.x;
-    size_t share = (n + threads - 1) / threads;
-    for (size_t i = thread * share; i < (thread + 1) * share && i < n; i++) {
+    size_t chunk = (n + threads - 1) / threads;
+    size_t start = thread * chunk;
+    for (size_t i = start; i < start + chunk && i < n; i++) {
         out[i] = a[i] + b[i];
     }
 }
