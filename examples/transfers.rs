@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use clap::Parser;
-use first_kernel::cudarc::driver::PushKernelArg;
+use first_kernel::cudarc::driver::{LaunchConfig, PushKernelArg};
 use first_kernel::lesson::{self, commas};
 
 /// Follows one array of six elements to the device and back.
@@ -33,9 +33,9 @@ fn main() -> Result<()> {
 
     // ANCHOR: upload
     let mut h_a: Vec<f32> = (1..=n).map(|i| i as f32).collect();
-    let d_a = stream.clone_htod(&h_a)?; // allocate, and copy host to device
-
+    let d_a = stream.clone_htod(&h_a)?;
     h_a.fill(0.5);
+
     show("h_a, changed after the upload", &h_a);
     show("d_a", &stream.clone_dtoh(&d_a)?);
     // ANCHOR_END: upload
@@ -47,25 +47,33 @@ fn main() -> Result<()> {
     show("d_b, second half replaced", &stream.clone_dtoh(&d_b)?);
     // ANCHOR_END: reuse
 
+    let blocks = (n as u32).div_ceil(block_size);
+    let config = LaunchConfig {
+        grid_dim: (blocks, 1, 1),
+        block_dim: (block_size, 1, 1),
+        shared_mem_bytes: 0,
+    };
+
     // ANCHOR: launch
     let mut h_out = vec![0.0f32; n];
     let mut d_out = stream.clone_htod(&h_out)?;
+
     let len = n as i32;
     let mut launch = stream.launch_builder(&kernel);
     launch.arg(&d_a).arg(&d_b).arg(&mut d_out).arg(&len);
-    // SAFETY: all three are device buffers of n floats. On most systems a
-    // kernel cannot use the address of a `Vec`: that is in the other memory.
-    unsafe { launch.launch(lesson::one_thread_each(n, block_size)) }?;
+    // SAFETY: the arguments match the kernel's parameters. Each buffer has
+    // n floats, and the kernel guards its index. No two threads share an element.
+    unsafe { launch.launch(config) }?;
     stream.synchronize()?;
     show("h_out, after the kernel", &h_out);
     // ANCHOR_END: launch
 
-    // ANCHOR: download
     if !forget_download {
-        stream.memcpy_dtoh(&d_out, &mut h_out)?; // into a Vec that we have
+        // ANCHOR: download
+        stream.memcpy_dtoh(&d_out, &mut h_out)?;
         show("h_out, after the download", &h_out);
+        // ANCHOR_END: download
     }
-    // ANCHOR_END: download
 
     let a = |i: usize| (i + 1) as f32;
     lesson::verify(&h_out, |i| a(i) + if i < half { a(i) } else { 0.5 })?;
