@@ -46,8 +46,8 @@ class Evcxr:
         """What the kernel has written to Jupyter's terminal."""
         return self.log_file.read_text()
 
-    def run(self, source):
-        """Returns the cell's outputs. Raises if it failed in any way."""
+    def run(self, source, expected_complaint=None):
+        """Returns the cell's outputs. Raises if it failed in any unexpected way."""
         outputs = self.outputs(source)
         # To evcxr, a panic or an `Err` from `?` is a success that wrote to stderr.
         complaints = [
@@ -56,6 +56,7 @@ class Evcxr:
             if output.get("name") == "stderr"
             for line in output.text.splitlines()
             if not HARMLESS_STDERR.match(line)
+            if not (expected_complaint and expected_complaint in line)
         ]
         for output in outputs:
             if output.output_type == "error":

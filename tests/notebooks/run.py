@@ -3,6 +3,7 @@
 A cell's `first_kernel` metadata lists the text that it must show (`shows`) and must
 not (`lacks`). It may give an `edit`: old text, new text, and what the cell then shows.
 With `also_runs`, old text and new, the changed cell must merely not fail.
+`complains` is text of the one error that the simulator may write to stderr.
 """
 
 import argparse
@@ -23,10 +24,12 @@ FOLDER = ROOT / "notebooks"
 # evcxr asks rust-analyzer for any other type, which fails where crates are vendored.
 UNTYPED_LET = re.compile(r"^let (?!(mut )?\w+: ).*", re.MULTILINE)
 # When a cell fails, evcxr drops every variable that the cell declares.
-COMPILES = re.compile(r"lab::\w*kernel\(")
+COMPILES = re.compile(r"lab::\w*kernel\(|= load\(")
 DECLARES_BUFFER = re.compile(r"^let (mut )?\w+: (CudaSlice|Vec)<", re.MULTILINE)
 # A kernel keeps one core busy, and takes a gigabyte of memory.
 MOST_AT_ONCE = 4
+# Each cell is compiled several times, which is most of the time that these tests take.
+MOST_CODE_CELLS = 12
 
 
 class MismatchError(Exception):
@@ -43,7 +46,8 @@ def shown(cell):
 
 
 def check(kernel, cell, shows, lacks=()):
-    cell.outputs = kernel.run(cell.source)
+    complains = cell.metadata.get("first_kernel", {}).get("complains")
+    cell.outputs = kernel.run(cell.source, complains)
     text = shown(cell)
     problems = [f"should show {phrase!r}" for phrase in shows if phrase not in text]
     problems += [f"should not show {phrase!r}" for phrase in lacks if phrase in text]
@@ -90,6 +94,8 @@ def run_cell(kernel, cell, skips_edit):
 def run_notebook(path, save, is_built_ahead):
     notebook = nbformat.read(path, as_version=4)
     cells = [cell for cell in notebook.cells if cell.cell_type == "code"]
+    if len(cells) > MOST_CODE_CELLS:
+        raise MismatchError(f"it has over {MOST_CODE_CELLS} code cells")
     with evcxr.started_in(FOLDER) as kernel:
         for cell in cells:
             # The machine with the GPU may not be set up for an edited Rust kernel.
