@@ -32,8 +32,9 @@ pub fn of(
     table.say(&format!("Device: {card}"));
     table.say("Times are medians of warm runs. The middle half of the runs is in brackets.");
     for (title, elements, entries) in sections() {
-        let section = format!("{title}, {}", counted(elements, "element"));
-        table.head(&section);
+        let size = counted(elements, "element");
+        let section = format!("{title}, {size}");
+        table.head(&format!("{}, {size}", in_words(title)));
         for (name, program, label) in entries {
             let times = samples.find(program, elements, label).and_then(|row| row.times());
             let row = times.map(|ms| Row::of_samples(&section, name, ms.median(), ms.spread()));
@@ -81,7 +82,7 @@ impl Table {
             return self.add(ratio.name, median);
         };
         let (low, high, count) = (rounded(lowest), rounded(highest), ratio.values.len());
-        self.say(&format!("{median}  (median of {count} processes: {low} to {high})"));
+        self.say(&format!("{}  (median of {count} processes: {low} to {high})", line(&median)));
         self.rows.push(median);
         self.rows.push(row(&format!("{}, lowest", ratio.name), lowest));
         self.rows.push(row(&format!("{}, highest", ratio.name), highest));
@@ -90,11 +91,33 @@ impl Table {
     fn add(&mut self, label: &str, row: Option<Row>) {
         match row {
             Some(row) => {
-                self.say(&row.to_string());
+                self.say(&line(&row));
                 self.rows.push(row);
             }
-            None => self.say(&table_line(label, "missing", "")),
+            None => self.say(&table_line(in_words(label), "missing", "")),
         }
+    }
+}
+
+fn line(row: &Row) -> String {
+    Row { label: in_words(&row.label).into(), ..row.clone() }.to_string()
+}
+
+/// What the table prints for a name. Its rows keep the name, by which pages and plots quote them.
+fn in_words(name: &str) -> &str {
+    match name {
+        "Ordinary round trip" => "Pageable round trip",
+        "plain_launch_speedup" => "plain launch: speed-up over Python",
+        "kernel_over_cub" => "addition: time relative to CUB",
+        "launch_speedup" => "graph allowed: speed-up over Python",
+        "pinned_over_upload" => "pinned: time relative to the upload",
+        "vec_speedup" => "staged: speed-up over Python",
+        "million_speedup" => "a million: speed-up over one core",
+        "transpose_over_copy" => "transpose: time relative to a copy",
+        "sum_over_cub" => "sum: time relative to CUB",
+        "matmul_over_cublas" => "matmul: time relative to cuBLAS",
+        "rust_over_cpp" => "Rust kernels: time relative to C++",
+        other => other,
     }
 }
 
@@ -195,9 +218,9 @@ mod tests {
         for expected in [
             "Numba missing",
             "bandwidth at least 90: met in 1 of 1",
-            "kernel_over_cub 1.25 times launch_speedup",
+            "addition: time relative to CUB 1.25 times graph allowed: speed-up over Python",
             "kernel_over_cub at most 1.01: met in 0 of 1",
-            "pinned_over_upload 1.06 times (median of 3 processes: 1.06 to 1.50)",
+            "relative to the upload 1.06 times (median of 3 processes: 1.06 to 1.50)",
             "pinned_over_upload at most 1.1: met in 2 of 3",
             "Numba is missing: no module",
         ] {
@@ -210,5 +233,8 @@ mod tests {
             "times"
         )));
         assert!(!table.lines.concat().contains("met in"));
+        for ratio in &ratios {
+            assert_ne!(in_words(ratio.name), ratio.name, "this ratio has no label in words");
+        }
     }
 }
