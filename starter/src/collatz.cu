@@ -7,7 +7,11 @@ extern "C" __global__ void collatz(const unsigned int* starts,
     unsigned long long x = starts[i];  // on the way, x can outgrow 32 bits
     unsigned int count = 0;
     while (x > 1) {
-        x = x % 2 == 0 ? x / 2 : 3 * x + 1;
+        if (x % 2 == 0) {
+            x = x / 2;
+        } else {
+            x = 3 * x + 1;
+        }
         count++;
     }
     steps[i] = count;

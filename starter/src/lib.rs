@@ -20,9 +20,11 @@ pub fn open() -> Result<Arc<CudaContext>, Box<dyn Error>> {
     if !unsafe { driver::sys::is_culib_present() } {
         return Err(NO_DRIVER.into());
     }
-    // Only the code: printing a whole `DriverError` calls the failed driver again.
-    let explain = |DriverError(code)| format!("no GPU could be opened: {code:?}");
-    Ok(CudaContext::new(0).map_err(explain)?)
+    match CudaContext::new(0) {
+        Ok(ctx) => Ok(ctx),
+        // Only the code: printing a whole `DriverError` calls the failed driver again.
+        Err(DriverError(code)) => Err(format!("no GPU could be opened: {code:?}").into()),
+    }
 }
 // ANCHOR_END: open
 
@@ -40,7 +42,8 @@ impl Collatz {
         #[cfg(feature = "ship-ptx")]
         let ptx = include_str!(concat!(env!("OUT_DIR"), "/kernel.ptx")).into();
 
-        let kernel = ctx.load_module(ptx)?.load_function("collatz")?;
+        let module = ctx.load_module(ptx)?;
+        let kernel = module.load_function("collatz")?;
         Ok(Self { stream: ctx.default_stream(), kernel })
     }
     // ANCHOR_END: new
@@ -48,13 +51,15 @@ impl Collatz {
     // ANCHOR: steps
     /// How many steps each start takes to reach 1. A start of 0 takes none.
     pub fn steps(&self, h_starts: &[u32]) -> Result<Vec<u32>, Box<dyn Error>> {
-        let n = i32::try_from(h_starts.len()).map_err(|_| "over 2^31 - 1 starts")?;
+        let Ok(n) = i32::try_from(h_starts.len()) else {
+            return Err("there are more starts than an int can count".into());
+        };
         if n == 0 {
             return Ok(Vec::new()); // a launch of 0 blocks is an error
         }
         let d_starts = self.stream.clone_htod(h_starts)?;
         let mut d_steps = self.stream.alloc_zeros::<u32>(h_starts.len())?;
-        let shape = LaunchConfig {
+        let config = LaunchConfig {
             grid_dim: ((n as u32).div_ceil(BLOCK_SIZE), 1, 1),
             block_dim: (BLOCK_SIZE, 1, 1),
             shared_mem_bytes: 0,
@@ -62,8 +67,8 @@ impl Collatz {
         let mut launch = self.stream.launch_builder(&self.kernel);
         launch.arg(&d_starts).arg(&mut d_steps).arg(&n);
         // SAFETY: the kernel takes two buffers of u32 and an i32. Both buffers hold n
-        // elements, and its guard keeps every thread below n.
-        unsafe { launch.launch(shape) }?;
+        // elements. Thread i reads starts[i] and writes steps[i], only if i < n.
+        unsafe { launch.launch(config) }?;
         self.stream.synchronize()?;
         Ok(self.stream.clone_dtoh(&d_steps)?)
     }

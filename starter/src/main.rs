@@ -24,15 +24,20 @@ fn run() -> Result<(), Box<dyn Error>> {
     println!("Device: {}, compute capability {major}.{minor}", ctx.name()?);
 
     let h_starts: Vec<u32> = (1..=LAST_START).collect();
-    let h_steps = Collatz::new(&ctx)?.steps(&h_starts)?;
+    let collatz = Collatz::new(&ctx)?;
+    let h_steps = collatz.steps(&h_starts)?;
 
-    let results = || h_starts.iter().zip(&h_steps);
-    if let Some((start, steps)) = results().find(|&(&start, &steps)| steps != steps_on_cpu(start)) {
-        return Err(format!("the GPU counts {steps} steps from {start}; the CPU disagrees").into());
+    let mut best = 0;
+    for i in 0..h_starts.len() {
+        if h_steps[i] != steps_on_cpu(h_starts[i]) {
+            return Err(format!("the GPU and the CPU disagree about {}", h_starts[i]).into());
+        }
+        if h_steps[i] > h_steps[best] {
+            best = i;
+        }
     }
     println!("All {} results match the CPU's.", h_steps.len());
-    if let Some((start, steps)) = results().max_by_key(|&(_, steps)| steps) {
-        println!("The longest sequence starts at {start}, and takes {steps} steps.");
-    }
+    let (start, steps) = (h_starts[best], h_steps[best]);
+    println!("The longest sequence starts at {start}, and takes {steps} steps.");
     Ok(())
 }

@@ -6,7 +6,9 @@ use collatz::{Collatz, open, steps_on_cpu};
 
 // ANCHOR: tests
 fn steps(starts: &[u32]) -> Result<Vec<u32>, Box<dyn Error>> {
-    Collatz::new(&open()?)?.steps(starts)
+    let ctx = open()?;
+    let collatz = Collatz::new(&ctx)?;
+    collatz.steps(starts)
 }
 
 #[test]

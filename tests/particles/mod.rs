@@ -38,10 +38,11 @@ fn particles_bounce_off_the_wall() -> Result<(), Error> {
     let stream = ctx.default_stream();
     let mut d_particles = stream.clone_htod(&[slow, fast])?;
 
+    let config = LaunchConfig { grid_dim: (1, 1, 1), block_dim: (32, 1, 1), shared_mem_bytes: 0 };
     let mut launch = kernel.launch_builder(&stream);
     launch.arg(&mut d_particles).arg(&2i32);
     // SAFETY: the buffer holds 2 particles, and the guard keeps every thread below 2.
-    unsafe { launch.launch(LaunchConfig::for_num_elems(2)) }?;
+    unsafe { launch.launch(config) }?;
 
     let after = stream.clone_dtoh(&d_particles)?;
     assert_eq!(after[0], Particle { position: 4.0, speed: 1.0, bounces: 0 });

@@ -1,4 +1,5 @@
 #pragma once
+#include <stdint.h>
 
 // Keep in step with `Particle` in mod.rs.
 struct Particle {
