@@ -1,4 +1,4 @@
-// Chapter 13's sums, in Rust. Each adds to total[0], which the host must clear.
+// Chapter 11's sums, in Rust. Each adds to total[0], which the host must clear.
 
 // launch: sum_atomic<<<4, 256>>>(counting(1000), zeros(1))
 // launch: sum_shared<<<4, 256>>>(counting(1000), zeros(1))
@@ -15,14 +15,15 @@ fn sum_atomic(x: &[u32], total: &[AtomicU32]) {
 }
 // ANCHOR_END: atomic
 
-// ANCHOR: shared
 const BLOCK: usize = 256;
 
+/// Is the block `threads` by 1 by 1? Unlike `&&`, `&` and `|` need no branch.
 fn has_block_size(threads: usize) -> bool {
     let block = block_dim();
     (block.x == threads) & (block.y | block.z == 1)
 }
 
+// ANCHOR: shared
 #[kernel]
 fn sum_shared(x: &[u32], total: &[AtomicU32]) {
     shared!(partial: [u32; BLOCK]);

@@ -6,7 +6,7 @@ import { openBook, source } from "./book.mjs";
 import { command, openEngine, PLAIN_PAGE } from "./engine.mjs";
 
 const visit = openBook();
-const EXERCISES = parse(source("exercises/exercises.toml")).exercise.filter(({ file }) => file.endsWith(".cu"));
+const EXERCISES = parse(source("exercises/exercises.toml")).exercise.map((one) => ({ file: `${one.name}.cu`, ...one })).filter(({ file }) => file.endsWith(".cu"));
 const ANSWERS = parse(source("tests/exercises/answers.toml")).answer;
 
 /** The solution, and the answers that answers.toml makes of it. */

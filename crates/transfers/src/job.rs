@@ -7,7 +7,7 @@ use first_kernel_lessons::lesson;
 use first_kernel_lessons::timing::Bench;
 use rayon::prelude::*;
 
-/// Two inputs in ordinary memory.
+/// Two inputs in pageable memory.
 pub struct Job {
     /// The first input.
     pub h_a: Vec<f32>,
@@ -15,7 +15,7 @@ pub struct Job {
     pub h_b: Vec<f32>,
 }
 
-/// The milliseconds that chapter 6's CPU loop takes.
+/// The milliseconds that chapter 7's CPU loop takes.
 pub struct CpuTimes {
     /// On one core.
     pub one_core: f64,

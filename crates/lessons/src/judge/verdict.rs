@@ -15,8 +15,8 @@ type InWords<'a> = &'a dyn Fn(usize) -> String;
 pub fn print(bench: &mut Bench, races: &[Race], in_words: InWords) {
     let Some(last) = races.last() else { return };
     bench.section("At the largest size");
-    bench.figure("one core over kernel alone", last.one_core / last.kernel, "times");
-    bench.figure("best CPU over round trip", last.cpu() / last.round_trip, "times");
+    bench.figure("kernel's speed-up over one core", last.one_core / last.kernel, "times");
+    bench.figure("round trip's speed-up over CPU", last.cpu() / last.round_trip, "times");
     bench.figure("kernel's share of the round trip", 100.0 * last.kernel / last.round_trip, "%");
     println!("\n{}", break_even(races, in_words));
     if cfg!(debug_assertions) {
@@ -76,11 +76,11 @@ fn advice(race: &Race) -> String {
     if race.cpu() / race.round_trip < CLEAR_LEAD {
         reuse(race)
     } else if race.kernel <= race.round_trip / 2.0 {
-        "Copying and waiting take most of the time. Reduce those next (chapter 9).".into()
+        "Copying and waiting take most of the time. Reduce those next (chapter 13).".into()
     } else if race.launches > 1 && race.kernel / (race.launches as f64) < SHORT_KERNEL_MS {
-        "Very short launches take most of the time. Try to make fewer (chapter 10).".into()
+        "Very short launches take most of the time. Try to make fewer (chapter 14).".into()
     } else {
-        "The kernel takes most of the time. Tune it next (chapters 8 and 15).".into()
+        "The kernel takes most of the time. Tune it next (chapters 12 and 15).".into()
     }
 }
 
