@@ -11,6 +11,8 @@ use xtask::files;
 
 use super::{record_with, try_record};
 
+/// A block is stopped soon after the steps that one recording holds.
+const BUDGET: u64 = 500_000;
 /// The first warp of the first block. The others would only take time.
 const WATCHED: &str = "#define WATCHED (blockIdx.x + blockIdx.y + blockIdx.z == 0 \
     && threadIdx.x + blockDim.x * (threadIdx.y + blockDim.y * threadIdx.z) < 32)\n";
@@ -114,7 +116,7 @@ fn the_debugger_agrees_with_printf_on_every_kernel_of_the_book() {
                 )
             };
             let record = |launch| {
-                record_with(&mut compile, &source, Wish { launch, ..Wish::default() })
+                record_with(&mut compile, &source, Wish { launch, ..Wish::default() }, BUDGET)
                     .unwrap_or_else(|error| panic!("{path}: {error}"))
             };
             Vec::from_iter((0..launches.len()).map(record))

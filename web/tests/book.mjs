@@ -12,6 +12,7 @@ import { after, before } from "node:test";
 import { setTimeout as pause } from "node:timers/promises";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { chromium, firefox } from "playwright-core";
+import { parse } from "smol-toml";
 
 export const THEMES = ["light", "rust", "coal", "navy", "ayu"];
 export const PHONE = { viewport: { width: 360, height: 740 }, hasTouch: true };
@@ -168,4 +169,9 @@ function findChromium() {
   const found = process.env.CHROMIUM || [...candidates, chromium.executablePath()].find(existsSync);
   assert(found, "no Chromium on PATH: install it, or set CHROMIUM to its path");
   return found;
+}
+
+export function kernelExercises() {
+  const all = parse(source("exercises/exercises.toml")).exercise;
+  return all.map((one) => ({ file: `${one.name}.cu`, ...one })).filter(({ file }) => file.endsWith(".cu"));
 }

@@ -1,13 +1,12 @@
 // Solving an exercise in the page.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { parse } from "smol-toml";
-import { downloadedBy, openBook, source } from "./book.mjs";
+import { downloadedBy, kernelExercises, openBook, source } from "./book.mjs";
 import { markedLines, press, replaceAll, run, textOf } from "./cells.mjs";
 import { command } from "./engine.mjs";
 
 const visit = openBook();
-const KERNELS = parse(source("exercises/exercises.toml")).exercise.filter(({ file }) => file.endsWith(".cu"));
+const KERNELS = kernelExercises();
 
 test("every kernel exercise has a cell that starts from its original, and gives its hints one by one", () =>
   visit("exercises.html", {}, async (page) => {

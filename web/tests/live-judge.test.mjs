@@ -2,11 +2,11 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { parse } from "smol-toml";
-import { openBook, source } from "./book.mjs";
+import { kernelExercises, openBook, source } from "./book.mjs";
 import { command, openEngine, PLAIN_PAGE } from "./engine.mjs";
 
 const visit = openBook();
-const EXERCISES = parse(source("exercises/exercises.toml")).exercise.map((one) => ({ file: `${one.name}.cu`, ...one })).filter(({ file }) => file.endsWith(".cu"));
+const EXERCISES = kernelExercises();
 const ANSWERS = parse(source("tests/exercises/answers.toml")).answer;
 
 /** The solution, and the answers that answers.toml makes of it. */

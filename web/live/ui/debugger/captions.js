@@ -1,5 +1,5 @@
 // What is about to happen, in a sentence or two.
-import { hasLane, lanesOf, listed } from "./numbers.js";
+import { hasLane, lanesOf, listed, threadsOf } from "./numbers.js";
 
 /** @import { Recording } from "../../engine.js" */
 
@@ -40,10 +40,10 @@ function lanes(numbers) {
 
 /**
  * How the buffers end after a swap, against the other order.
- * @type {(recording: Recording, earlier: Map<number, string>[], now: Map<number, string>[], isSwapped: boolean) => string}
+ * @type {(recording: Recording, earlier: Map<number, string>[], now: Map<number, string>[], swapped: number[] | null) => string}
  */
-export function comparison({ memories }, earlier, now, isSwapped) {
-  const order = isSwapped ? "With the two warps swapped" : "In the first order";
+export function comparison({ memories, launches, launch }, earlier, now, swapped) {
+  const order = swapped ? `With ${pair(swapped, threadsOf(launches[launch].block))} swapped` : "In the first order";
   const differences = [];
   for (const [place, { name, kind }] of memories.entries()) {
     for (const [element, value] of kind === "shared" ? [] : now[place]) {
@@ -53,4 +53,12 @@ export function comparison({ memories }, earlier, now, isSwapped) {
   }
   if (differences.length === 0) return `${order}, the elements on show end the same. It is still a race, because a GPU has many more orders.`;
   return `${order}, ${differences[0]}.${differences.length > 1 ? ` In all, ${differences.length} of the elements on show differ.` : ""}`;
+}
+
+/** @type {(threads: number[], blockSize: number) => string} */
+function pair(threads, blockSize) {
+  const sorted = threads.toSorted((a, b) => a - b);
+  const [first, second] = sorted.map((thread) => Math.floor(thread / blockSize));
+  if (first !== second) return `blocks ${first} and ${second}`;
+  return `warps ${sorted.map((thread) => Math.floor((thread % blockSize) / 32)).join(" and ")}`;
 }

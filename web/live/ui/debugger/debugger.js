@@ -171,15 +171,22 @@ export class Debugger {
     this.#say(`The debugger's build does not reach that mistake: ${site.text}.`);
   }
 
-  /** @returns {[number, number] | null} The two threads of a race, if they are in different warps. */
+  /**
+   * The two threads of a race. If they are in one warp, a neighbouring warp stands in for the second.
+   * @returns {[number, number] | null}
+   */
   #rivals() {
     const { mistake } = this.#subject;
     if (!this.#recording || !mistake?.isRace || mistake.sites.length < 2) return null;
-    const { grid, block } = this.#recording.launches[mistake.launch];
-    const places = mistake.sites.map((site) => ({ block: numberOf(site.block, grid), thread: numberOf(site.thread, block) }));
-    const [one, other] = places.map((place) => place.block * threadsOf(block) + place.thread);
-    const isOneWarp = places[0].block === places[1].block && places[0].thread >> 5 === places[1].thread >> 5;
-    return isOneWarp ? null : [one, other];
+    const shape = this.#recording.launches[mistake.launch];
+    const size = threadsOf(shape.block);
+    const [one, other] = mistake.sites.map((site) => numberOf(site.block, shape.grid) * size + numberOf(site.thread, shape.block));
+    /** @param {number} thread */
+    const startOfWarp = (thread) => thread - ((thread % size) % 32);
+    const start = startOfWarp(one);
+    const next = Math.min(start + 32, start - (start % size) + size);
+    const rival = [other, next, start - 1].find((thread) => thread >= 0 && thread < size * threadsOf(shape.grid) && startOfWarp(thread) !== start);
+    return rival === undefined ? null : [one, rival];
   }
 
   async #swapWarps() {
@@ -194,7 +201,7 @@ export class Debugger {
     }
     this.#take(after);
     const [earlier, now] = [before, after].map((recording) => valuesAt(recording, recording.total - 1));
-    this.#say(comparison(after, earlier, now, this.#isSwapped));
+    this.#say(comparison(after, earlier, now, this.#isSwapped ? this.#rivals() : null));
   }
 
   /** @param {Partial<Wish> & { goal: Goal }} wish */

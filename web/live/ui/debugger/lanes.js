@@ -25,7 +25,7 @@ export function lanesView(place, recording, index, { faults, showsAllDigits }) {
   }
 
   const pills = lanes.map((lane) => {
-    const cell = heading("col", make("span", "pill", String(lane)));
+    const cell = heading("col", make("span", "lane", String(lane)));
     cell.className = stateOf(lane);
     cell.ariaLabel = `lane ${lane}, ${hasLane(step.lanes, lane) ? "active" : "inactive"}`;
     return cell;

@@ -28,6 +28,11 @@ export class MemoriesView {
   #recording = null;
   /** @type {{ boxes: Map<number, HTMLElement>, scroller: HTMLElement, outside: HTMLElement }[]} */
   #views = [];
+  /**
+   * For each memory, the characters that a box must hold, without and with all digits.
+   * @type {number[][]}
+   */
+  #widest = [];
 
   /** @param {(memory: string, element: number) => void} goToWrite */
   constructor(goToWrite) {
@@ -38,6 +43,11 @@ export class MemoriesView {
   take(recording) {
     const isSame = JSON.stringify(recording.memories) === JSON.stringify(this.#recording?.memories);
     this.#recording = recording;
+    this.#widest = recording.memories.map(({ len }) => [String(len).length + 1, String(len).length + 1]);
+    for (const [memory, , value] of recording.steps.flatMap((step) => step.changes)) {
+      const [short, whole] = this.#widest[memory];
+      this.#widest[memory] = [Math.max(short, shortened(value, false).length), Math.max(whole, value.length)];
+    }
     if (isSame) return;
     this.#views = [];
     fill(this.node, ...recording.memories.map((memory) => this.#build(memory)));
@@ -63,6 +73,8 @@ export class MemoriesView {
         box.title = `${memories[place].name}[${element}] ${value === "?" ? "is not set" : `= ${value}`}${how ? `, ${TOUCHES[how]}` : ""}`;
         box.ariaLabel = box.title;
       }
+      const widest = this.#widest[place];
+      scroller.style.setProperty("--characters", String(widest[Number(showsAllDigits)]));
       const refused = [...touched].filter(([, how]) => how === "X").map(([element]) => element);
       outside.textContent = refused.length > 0 ? `invalid access to ${listed(refused)}` : "";
       const busy = boxes.get([...touched.keys(), ...changed][0]);
