@@ -1,5 +1,5 @@
 // Repair: with a weight of 1, this should return the sums of job.a and job.b.
-// The arguments have three faults, and the checked launch can see only two of them.
+// The arguments have three mistakes. The checked launch can find only two of them.
 // Keep the kernel and the checked launch as they are.
 // The arrays have one element or more, and can be of any length.
 use anyhow::Result;

@@ -1,5 +1,5 @@
-// Repair: sums[b] is the sum of block b's elements. The answer is right, but the
-// threads queue at the banks. Add up the block together, with no bank conflict.
+// Repair: sums[b] is the sum of block b's elements. The answer is right, but slow.
+// Make the threads sum the block together, with no bank conflict.
 // The launch has just enough blocks of 256 threads for n elements.
 // Limit: on average, at least 16 of a warp's 32 lanes are active.
 extern "C" __global__ void block_sums(const int* in, int* sums, int n) {

@@ -1,5 +1,5 @@
 // Repair: out[i] is in[i] shaken if i is even, and stirred if i is odd. The answer
-// is right, but half of every warp is always waiting.
+// is right, but every warp diverges, so half of its lanes are inactive.
 // The launch has just enough blocks of 256 threads for n elements.
 // Limits, on average: at least 28 of a warp's 32 lanes are active, and a thread
 // runs at most 240 instructions. So no thread can compute both results.

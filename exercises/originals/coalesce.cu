@@ -1,6 +1,6 @@
 // Repair: `in` holds n points as x y z x y z ..., and `out` gets each number times
-// `factor`. The answer is right, but each access by a warp is spread over three
-// times the memory that it needs. Give neighbouring threads neighbouring floats.
+// `factor`. The answer is right, but each access by a warp touches three times
+// as many sectors as it needs. Give neighbouring threads neighbouring floats.
 // The launch has one thread for each point, rounded up to whole blocks. The block
 // size is a multiple of 32.
 // Limit: one access by a warp may touch at most 3 sectors more than it needs.

@@ -1,4 +1,4 @@
-// Repair: this should return the sums of job.a and job.b, all by way of one host
+// Repair: this should return the sums of job.a and job.b, using only one host
 // buffer. Every line that it needs is here, but two are in the wrong place.
 // The arrays have one element or more, and can be of any length.
 use anyhow::Result;

@@ -1,5 +1,5 @@
 // Repair: turn degrees Celsius into degrees Fahrenheit. The answer is right, but it
-// is worked out in `double`s. Do all the arithmetic in `float`s.
+// is computed in `double`s. Do all the arithmetic in `float`s.
 // The launch has at least one thread for each element.
 extern "C" __global__ void fahrenheit(const float* celsius, float* out, int n) {
     int i = blockIdx.x * blockDim.x + threadIdx.x;

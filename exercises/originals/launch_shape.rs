@@ -1,5 +1,5 @@
 // Repair: this adds 1,024 elements correctly, but not 1,003, and not 10.
-// Choose a shape that suits every length, from one to over a million.
+// Choose a launch configuration for every length, from one to over a million.
 use anyhow::Result;
 use first_kernel::cudarc::driver::{LaunchConfig, PushKernelArg};
 use first_kernel::exercise::Job;

@@ -1,4 +1,4 @@
-// Repair: every call succeeds, and yet these are not the sums of job.a and job.b.
+// Repair: every call succeeds, but the result is not the sums of job.a and job.b.
 // The result must still come back through pinned memory.
 // The arrays have one element or more, and can be of any length.
 use anyhow::Result;

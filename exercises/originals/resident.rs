@@ -1,4 +1,4 @@
-// Repair: this adds job.b to job.a, job.steps times over. The answer is right, but
+// Repair: this adds job.b to job.a, job.steps times. The answer is right, but
 // every step makes a round trip. Do it with two uploads and one download in all.
 // There is at least one step, and the arrays have one element or more.
 use anyhow::Result;

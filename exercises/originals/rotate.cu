@@ -1,4 +1,4 @@
-// Repair: `in` has `height` rows of `width` floats. Turn it a quarter to the left,
+// Repair: `in` has `height` rows of `width` floats. Rotate it 90 degrees to the left,
 // so that its last column becomes the first row of `out`. The answer is right, but
 // each warp writes down a column. Read and write along rows, with no bank conflict.
 // Blocks are 32 x 8, and the grid has one for each 32 x 32 tile of `in`.

@@ -1,4 +1,4 @@
-// Finish: return the sums of job.a and job.b, worked out on the device.
+// Finish: return the sums of job.a and job.b, computed on the device.
 // job.kernel is vector_add(const float* a, const float* b, float* out, int n).
 // The arrays have one element or more, and can be of any length.
 use anyhow::Result;

@@ -1,5 +1,5 @@
 // Repair: there are n polls of 16 voters, who each choose 0, 1, 2 or 3. Voter v of
-// poll i chose votes[v * n + i], and most[i] is the number of votes for the winner.
+// poll i chose votes[v * n + i]. Set most[i] to the number of votes for the winner.
 // The answer is right, but `counts` is in local memory. Use none.
 // The launch has just enough blocks of 256 threads for n polls.
 extern "C" __global__ void count_votes(const int* votes, int* most, int n) {

@@ -1,5 +1,5 @@
-// Square each element, with any number of threads: even one. An `Output` has a second
-// method for this.
+// Square each element, with any number of threads, even one. Besides `mine`, an
+// `Output` has a method for this.
 
 use first_kernel_device::*;
 

@@ -1,4 +1,4 @@
-// Copy `input` to `out` back to front. The two have the same length, and there are at
+// Copy `input` to `out` in reverse. The two have the same length, and there are at
 // least that many threads.
 
 use first_kernel_device::*;
