@@ -3,7 +3,10 @@
 import contextlib
 import queue
 import re
+import os
+import shutil
 import tempfile
+import threading
 import time
 from pathlib import Path
 
@@ -20,6 +23,16 @@ class CellError(Exception):
     pass
 
 
+# The variables that a thread adds to its kernels' environment.
+_settings = threading.local()
+
+
+def copy_build(parent):
+    """Gives this thread's kernels a copy of what evcxr has built. Two cannot share a folder."""
+    _settings.EVCXR_TMPDIR = f"{parent}/{threading.get_ident()}"
+    shutil.copytree(os.environ["EVCXR_TMPDIR"], _settings.EVCXR_TMPDIR, symlinks=True)
+
+
 @contextlib.contextmanager
 def started_in(folder):
     with tempfile.TemporaryDirectory() as scratch:
@@ -30,6 +43,7 @@ def started_in(folder):
                 kernel_name="rust",
                 cwd=str(folder),
                 stderr=stderr,
+                env=os.environ | vars(_settings),
             )
         try:
             yield Evcxr(manager, client, log)

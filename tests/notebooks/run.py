@@ -27,7 +27,8 @@ UNTYPED_LET = re.compile(r"^let (?!(mut )?\w+: ).*", re.MULTILINE)
 COMPILES = re.compile(r"lab::\w*kernel\(|= load\(")
 DECLARES_BUFFER = re.compile(r"^let (mut )?\w+: (CudaSlice|Vec)<", re.MULTILINE)
 # A kernel keeps one core busy, and takes a gigabyte of memory.
-MOST_AT_ONCE = 4
+MOST_AT_ONCE = 6
+TIMED = "6-timing.ipynb"
 # Each cell is compiled several times, which is most of the time that these tests take.
 MOST_CODE_CELLS = 12
 
@@ -197,8 +198,8 @@ def main(build_folder):
     arguments = parser.parse_args()
     os.environ["RUST_BACKTRACE"] = "0"
     if not arguments.built_ahead:
-        # One folder for all the notebooks, so that the crate is compiled once.
-        os.environ.setdefault("EVCXR_TMPDIR", build_folder)
+        os.environ.setdefault("EVCXR_TMPDIR", f"{build_folder}/first")
+        os.makedirs(os.environ["EVCXR_TMPDIR"], exist_ok=True)
     paths = arguments.notebooks or sorted(FOLDER.glob("*.ipynb"))
     settings = (arguments.save, arguments.built_ahead)
     tests = [(p.name, lambda p=p: run_notebook(p, *settings)) for p in paths]
@@ -209,11 +210,14 @@ def main(build_folder):
         ]
         tests.append(("a failing cell fails", failing_cells_fail))
         tests.append(("a typo costs nothing", a_typo_in_a_kernel_costs_nothing))
-    # Otherwise the kernels share a build folder, or would disturb the times saved.
-    is_side_by_side = arguments.built_ahead and not arguments.save
-    workers = min(os.cpu_count(), MOST_AT_ONCE) if is_side_by_side else 1
-    with ThreadPoolExecutor(workers) as pool:
-        results = list(pool.map(lambda named: passes(*named), tests))
+    # The first builds the crate. Other notebooks would disturb the times that are saved.
+    alone = [] if arguments.built_ahead else tests[:1]
+    alone += [test for test in tests[1:] if arguments.save and test[0] == TIMED]
+    results = [passes(*test) for test in alone]
+    rest = [test for test in tests if test not in alone]
+    start = None if arguments.built_ahead else lambda: evcxr.copy_build(build_folder)
+    with ThreadPoolExecutor(min(os.cpu_count(), MOST_AT_ONCE), "", start) as pool:
+        results += pool.map(lambda test: passes(*test), rest)
     failed = results.count(False)
     print(f"notebooks: {len(tests) - failed} passed, {failed} failed")
     return int(failed > 0)
