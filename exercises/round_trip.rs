@@ -8,7 +8,7 @@ use first_kernel::lesson::one_thread_each;
 
 pub fn run(job: &Job) -> Result<Vec<f32>> {
     let (stream, n) = (&job.stream, job.a.len());
-    let config = one_thread_each(n, 256); // a launch shape that covers n elements
+    let config = one_thread_each(n, 256); // a launch configuration that covers n elements
 
     // Copy the inputs in, make room for the output, launch, and copy it out.
 

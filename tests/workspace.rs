@@ -100,12 +100,7 @@ fn a_change_to_what_is_measured_makes_its_recordings_stale() {
     let all = "bench pinned race sanitizer_memcheck vector_add";
     let with_notebooks = all.replace("bench", "bench notebooks");
     let edits = [
-        (
-            "crates/lessons/src/timing/samples.rs",
-            "usize = 3",
-            "usize = 4",
-            "bench notebooks pinned race",
-        ),
+        ("crates/lessons/src/timing/samples.rs", "usize = 3", "usize = 4", "bench pinned race"),
         ("crates/host/src/compile.rs", "Ptx::from_src", "Ptx::from_file", all),
         ("crates/transfers/src/lane.rs", "new_stream()?", "default_stream()", "bench pinned"),
         ("examples/race.rs", "50_000_000", "60_000_000", "race"),

@@ -5,7 +5,7 @@ use first_kernel::lesson::one_thread_each;
 
 pub fn run(job: &Job) -> Result<Vec<f32>> {
     let (stream, n) = (&job.stream, job.a.len());
-    let config = one_thread_each(n, 256); // a launch shape that covers n elements
+    let config = one_thread_each(n, 256); // a launch configuration that covers n elements
 
     let d_a = stream.clone_htod(&job.a)?;
     let d_b = stream.clone_htod(&job.b)?;

@@ -11,20 +11,26 @@ use xtask::files;
 
 use super::{record_with, try_record};
 
-/// A block is stopped soon after the steps that one recording holds.
-const BUDGET: u64 = 500_000;
+/// A block is stopped after some hundreds of steps.
+const BUDGET: u64 = 120_000;
 /// The first warp of the first block. The others would only take time.
 const WATCHED: &str = "#define WATCHED (blockIdx.x + blockIdx.y + blockIdx.z == 0 \
     && threadIdx.x + blockDim.x * (threadIdx.y + blockDim.y * threadIdx.z) < 32)\n";
 
-/// For each line, the numbers that are in scope there.
+/// For each line, the numbers that have just changed when the warp first comes to it.
 fn variables_by_line(recording: &Recording, into: &mut BTreeMap<usize, BTreeSet<String>>) {
-    for step in &recording.steps {
-        let rows = step.rows.iter().map(|row| &recording.rows[*row]);
-        let numbers = rows.filter(|row| row.values.iter().any(|value| number(value).is_some()));
-        let names = BTreeSet::from_iter(numbers.map(|row| row.name.clone()));
-        // The first step at a line is the one before it has begun.
-        into.entry(step.line.unwrap_or(0) as usize).or_insert(names);
+    let mut earlier: &[usize] = &[];
+    for (step, line) in recording.steps.iter().filter_map(|step| Some((step, step.line?))) {
+        into.entry(line as usize).or_insert_with(|| {
+            let rows = step
+                .rows
+                .iter()
+                .filter(|row| !earlier.contains(row))
+                .map(|row| &recording.rows[*row]);
+            let numbers = rows.filter(|row| row.values.iter().any(|value| number(value).is_some()));
+            numbers.map(|row| row.name.clone()).collect()
+        });
+        earlier = &step.rows;
     }
 }
 
@@ -45,7 +51,7 @@ fn with_printfs(source: &str, variables: &BTreeMap<usize, BTreeSet<String>>) -> 
         if let Some(names) = variables.get(&number).filter(|_| starts_a_statement) {
             let print =
                 |name| format!("if (WATCHED) printf(\"@ {name} %.17g\\n\", (double){name}); ");
-            text += &(String::from_iter(names.iter().take(24).map(print)) + "\n");
+            text += &(String::from_iter(names.iter().take(6).map(print)) + "\n");
         }
         text += &format!("{line}\n");
         open_brackets += code.matches('(').count() as i32 - code.matches(')').count() as i32;

@@ -12,13 +12,19 @@ use first_kernel_runner::{Compile, Settings};
 
 fn try_record(source: &str, wish: Wish) -> Result<Recording, String> {
     let clang = Clang::find().unwrap();
-    record_with(&mut |request: &Request| Ok(clang.compile(request)), source, wish, first_kernel_sim::DEFAULT_BUDGET)
+    record_with(
+        &mut |request: &Request| Ok(clang.compile(request)),
+        source,
+        wish,
+        first_kernel_sim::DEFAULT_BUDGET,
+    )
 }
 
 fn record_with(
     compile: &mut Compile<Infallible>,
     source: &str,
-    wish: Wish, budget: u64,
+    wish: Wish,
+    budget: u64,
 ) -> Result<Recording, String> {
     let settings = Settings { budget, ..Settings::default() };
     let Ok((report, recording)) =

@@ -1,6 +1,6 @@
-//! Records a window of a block's steps. Rows and values that repeat are stored once.
+//! Records a window of a block's steps. Only what changes is stored.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
 use first_kernel_sim::AccessKind;
@@ -65,7 +65,8 @@ pub struct Recorder<'a> {
     has_changed: Vec<bool>,
     steps_seen: usize,
     printed_before: usize,
-    known_rows: HashMap<(Name, Bits), usize>,
+    /// What each variable last held, and its row for that.
+    latest: BTreeMap<Name, (Bits, usize)>,
     pub rows: Vec<Row>,
     pub steps: Vec<Step>,
 }
@@ -82,7 +83,7 @@ impl<'a> Recorder<'a> {
             has_changed: vec![true; elements.len()],
             steps_seen: 0,
             printed_before: 0,
-            known_rows: HashMap::new(),
+            latest: BTreeMap::new(),
             rows: Vec::new(),
             steps: Vec::new(),
         }
@@ -101,19 +102,20 @@ impl<'a> Recorder<'a> {
             let bits: Bits = std::array::from_fn(|lane| {
                 scopes[lane].contains(&name.variable).then(|| view.bits(name, lane, now))
             });
-            rows.push(*self.known_rows.entry((name, bits)).or_insert_with(|| {
+            if self.latest.get(&name).is_none_or(|(known, _)| *known != bits) {
                 let text = |lane: usize| {
                     bits[lane]
                         .map_or(String::new(), |bits| view.show(name, bits, lane, now).to_string())
                 };
                 let is_given = view.variables.locals[name.variable].is_parameter;
+                self.latest.insert(name, (bits, self.rows.len()));
                 self.rows.push(Row {
                     name: view.spelling(name),
                     is_given,
                     values: (0..32).map(text).collect(),
                 });
-                self.rows.len() - 1
-            }));
+            }
+            rows.push(self.latest[&name].1);
         }
         rows
     }

@@ -37,7 +37,7 @@ pub enum MemoryKind {
 }
 
 /// One number or pointer of a variable.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Name {
     pub variable: usize,
     pub part: usize,
