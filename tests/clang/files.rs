@@ -38,6 +38,11 @@ const COUNTS: [&str; 10] = [
 /// These may differ by this part, since each compiler simplifies in its own way.
 const ROUGH_COUNTS: [&str; 2] = ["f32_operations", "f64_operations"];
 const ROUGHNESS: f64 = 0.2;
+/// These print in both arms of a branch, and a compiler may put either arm first.
+const PRINT_IN_ANY_ORDER: [&str; 2] =
+    ["examples/even_odd.cu", "tests/run/kernels/printf_in_both_arms.cu"];
+/// Its pixels are truncated results of `sinf` and `atan2f`, which each compiler has its own code for.
+const DRAWN_WITH_LIBRARY_MATHS: &str = "examples/flower.cu";
 
 #[test]
 #[ignore = "needs NVRTC and clang"]
@@ -86,10 +91,17 @@ fn differences(path: &str, source: &str) -> Vec<String> {
         found.push(format!("errors: {:?} and {:?}", nvrtc.error, page.error));
     }
     for (nvrtc, page) in pairs(&nvrtc.launches, &page.launches, &mut found) {
-        found.extend(differences_in_launch(nvrtc, page));
+        found.extend(differences_in_launch(nvrtc, page, PRINT_IN_ANY_ORDER.contains(&path)));
     }
     // After a mistake, what a buffer holds depends on the order of the accesses.
-    if nvrtc.verdict == Verdict::Clean {
+    if path == DRAWN_WITH_LIBRARY_MATHS {
+        let mut levels = nvrtc.buffers[0].bytes.iter().zip(&page.buffers[0].bytes);
+        found.extend(
+            levels
+                .position(|(a, b)| a.abs_diff(*b) > 1)
+                .map(|byte| format!("byte {byte} differs by more than one level")),
+        );
+    } else if nvrtc.verdict == Verdict::Clean {
         let has_junk = source.contains("// test bits may differ") && source.contains("undefined");
         for (nvrtc, page) in pairs(&nvrtc.buffers, &page.buffers, &mut found) {
             // Bytes that a union never sets go to a scratch buffer, and only what comes of it counts.
@@ -113,8 +125,19 @@ fn pairs<'a, T>(nvrtc: &'a [T], page: &'a [T], found: &mut Vec<String>) -> Vec<(
     nvrtc.iter().zip(page).collect()
 }
 
-fn differences_in_launch(nvrtc: &LaunchReport, page: &LaunchReport) -> Vec<String> {
-    let mut found = Vec::from_iter(difference("printed", &nvrtc.printed, &page.printed));
+fn differences_in_launch(
+    nvrtc: &LaunchReport,
+    page: &LaunchReport,
+    is_unordered: bool,
+) -> Vec<String> {
+    let [one, other] = [nvrtc, page].map(|launch| {
+        let mut lines = Vec::from_iter(launch.printed.split_inclusive('\n'));
+        if is_unordered {
+            lines.sort();
+        }
+        lines
+    });
+    let mut found = Vec::from_iter(difference("printed", one, other));
     let [nvrtc, page] = [nvrtc, page].map(|launch| {
         let message = |remark: &Remark| remark.message.clone() + "\n";
         String::from_iter(launch.findings.iter().chain(&launch.warnings).map(message))

@@ -85,8 +85,11 @@ fn the_checkers_json_keeps_its_fields() {
     check.current_dir(&folder).args(["check", "guard", "--json", "--file", "guard.cu"]);
     let mut today: Value = serde_json::from_slice(&check.output().unwrap().stdout).unwrap();
     let mut released: Value = serde_json::from_str(include_str!("stored/check.json")).unwrap();
-    // The words may improve, and the two files' lines differ.
+    let added = today["exercises"][0]["failure"].as_object_mut().unwrap().remove("launch");
+    assert!(added.unwrap().is_string());
+    // The words may improve, chapters may move, and the two files' lines differ.
     for marks in [&mut today, &mut released] {
+        assert!(marks["exercises"][0]["chapter"].take().is_u64());
         let failure = &mut marks["exercises"][0]["failure"];
         assert!(failure["message"].take().is_string() && failure["picture"].take().is_string());
         assert!(failure["line"].take().is_u64());

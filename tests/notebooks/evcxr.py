@@ -1,9 +1,9 @@
 """Runs one cell at a time in the evcxr kernel, and collects all that it wrote."""
 
 import contextlib
+import os
 import queue
 import re
-import os
 import shutil
 import tempfile
 import threading

@@ -9,6 +9,7 @@ With `also_runs`, old text and new, the changed cell must merely not fail.
 import argparse
 import copy
 import datetime
+import functools
 import os
 import re
 import sys
@@ -204,10 +205,6 @@ def main(build_folder):
     settings = (arguments.save, arguments.built_ahead)
     tests = [(p.name, lambda p=p: run_notebook(p, *settings)) for p in paths]
     if not arguments.notebooks:
-        tests += [
-            (f"{p.name}, as committed", lambda p=p: committed_outputs_read_well(p))
-            for p in paths
-        ]
         tests.append(("a failing cell fails", failing_cells_fail))
         tests.append(("a typo costs nothing", a_typo_in_a_kernel_costs_nothing))
     # The first builds the crate. Other notebooks would disturb the times that are saved.
@@ -218,8 +215,11 @@ def main(build_folder):
     start = None if arguments.built_ahead else lambda: evcxr.copy_build(build_folder)
     with ThreadPoolExecutor(min(os.cpu_count(), MOST_AT_ONCE), "", start) as pool:
         results += pool.map(lambda test: passes(*test), rest)
+    for path in [] if arguments.notebooks else paths:
+        test = functools.partial(committed_outputs_read_well, path)
+        results.append(passes(f"{path.name}, as committed", test))
     failed = results.count(False)
-    print(f"notebooks: {len(tests) - failed} passed, {failed} failed")
+    print(f"notebooks: {len(results) - failed} passed, {failed} failed")
     return int(failed > 0)
 
 

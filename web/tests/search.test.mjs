@@ -7,7 +7,7 @@ const visit = openBook();
 
 for (const [query, wanted, within] of [
   ["NaN", "glossary.html#nan", 1],
-  ["NaN", "debugging.html#hunt-a-nan", 4],
+  ["NaN", "wrong-value.html#hunt-a-nan", 4],
   ["NaN", "error-index.html#nan-in-the-results", 4],
   ["occupancy", "glossary.html#occupancy", 1],
   ["warps", "glossary.html#warp", 1],

@@ -1,7 +1,9 @@
-// A listing cut from inside a function brings that function's indentation. This takes it away.
+// Takes from each listing the indentation that its lines share, and the marks of other listings.
 "use strict";
 
 for (const listing of document.querySelectorAll("pre code:is(.language-rust, .language-cpp)")) {
+  const unmarked = listing.innerHTML.replace(/^ *(?:<span[^>]*>)?\/\/ ANCHOR(?:_END)?: \w+(?:<\/span>)?\n/gm, "");
+  if (unmarked !== listing.innerHTML) listing.innerHTML = unmarked;
   const margins = (listing.textContent ?? "").match(/^ *(?=\S)/gm) ?? [""];
   const shared = Math.min(...margins.map((margin) => margin.length));
   // The highlighter may have opened a span before a line's spaces.

@@ -13,8 +13,10 @@ const FEWEST_BYTES: u64 = 32 << 10;
 /// A thread that moves this many bytes could share them out.
 const MANY_BYTES_A_THREAD: u64 = 256;
 const MANY_INSTRUCTIONS_A_THREAD: u64 = 10_000;
-/// Two passes, less what is read only once.
-const OWN_READS: f64 = 1.8;
+/// Three passes, less what is read only once. Two are often the best that can be done.
+const OWN_READS: f64 = 2.5;
+/// A thread that loads fewer has no loop over its data, and any repeat is the compiler's.
+const FEWEST_SAMPLED_BYTES_A_THREAD: u64 = 64;
 /// A small stencil stays below this, and the cache serves it well.
 const BLOCKS_READS: f64 = 10.0;
 
@@ -53,6 +55,11 @@ impl Profile {
             all.add(&line.evidence);
         }
         let Evidence { sampled_bytes, own_repeats, others_repeats, .. } = all;
+        if sampled_bytes * self.blocks
+            < FEWEST_SAMPLED_BYTES_A_THREAD * self.threads * self.launches
+        {
+            return None;
+        }
         let by_a_thread = ratio(sampled_bytes, sampled_bytes - own_repeats);
         let by_a_block = ratio(sampled_bytes, sampled_bytes - own_repeats - others_repeats);
         if by_a_block >= BLOCKS_READS && others_repeats > own_repeats {

@@ -35,9 +35,7 @@ pub fn write(site: &str) -> Result<()> {
     for path in paths()? {
         let source = files::read(&path)?;
         let builds = builds(nvrtc.as_ref(), &clang, &path, &source)?;
-        let ptx = builds
-            .map(|builds| write_json(site, files::stem(&path).as_ref(), &builds))
-            .transpose()?;
+        let ptx = builds.map(|builds| write_json(site, files::stem(&path), &builds)).transpose()?;
         listed.push(json!({ "path": path, "source": source, "ptx": ptx }));
     }
     write_packed(&format!("{site}/sources.json.packed"), &listed)?;

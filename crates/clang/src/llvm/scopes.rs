@@ -27,6 +27,8 @@ pub struct Annotation<'a> {
 
 pub struct Declaration<'a> {
     pub variable: usize,
+    /// The last variable in scope before it.
+    pub outer: Option<usize>,
     /// The value that holds its address.
     pub address: &'a str,
     /// Those that lose their contents here. A parameter keeps them.
@@ -121,9 +123,10 @@ impl<'t, 'a> Scopes<'t, 'a> {
         let parts = self.types.parts(ty, MOST_PARTS).0;
         let fresh_bytes =
             parts.iter().filter(|_| !is_parameter).map(|part| part.end()).max().unwrap_or(0);
-        self.locals.push(Local { name, outer: self.last_variable(location), is_parameter, parts });
+        let outer = self.last_variable(location);
+        self.locals.push(Local { name, outer, is_parameter, parts });
         let index = self.locals.len() - 1;
         self.latest.insert((variable.link("scope"), location.link("inlinedAt")), index);
-        Some(Declaration { variable: index, address, fresh_bytes })
+        Some(Declaration { variable: index, outer, address, fresh_bytes })
     }
 }

@@ -6,21 +6,28 @@ use crate::llvm::{Operand, Type, Value};
 
 impl<'a> Writer<'_, 'a> {
     pub fn annotate(&mut self, annotation: &Annotation<'a>) -> Written {
-        if annotation.scope != self.scope {
-            self.scope = annotation.scope;
-            self.code.act(match annotation.scope {
+        for &Declaration { variable, outer, address, fresh_bytes } in &annotation.declarations {
+            let home =
+                if self.facts.in_registers.contains(address) { "register" } else { "memory" };
+            let register =
+                self.value(&Operand { ty: Type::integer(64), value: Value::Local(address) })?;
+            // In a loop, it holds the last pass's value until it has been declared anew.
+            if fresh_bytes > 0 {
+                self.enter(annotation.scope.map(|_| outer));
+            }
+            self.code.act(format!("debug.{home} {variable}, {register}, {fresh_bytes}"));
+        }
+        self.enter(annotation.scope);
+        Ok(())
+    }
+
+    fn enter(&mut self, scope: Option<Option<usize>>) {
+        if std::mem::replace(&mut self.scope, scope) != scope {
+            self.code.act(match scope {
                 Some(Some(variable)) => format!("debug.scope {variable}"),
                 Some(None) => "debug.scope".into(),
                 None => "debug.skip".into(),
             });
         }
-        for &Declaration { variable, address, fresh_bytes } in &annotation.declarations {
-            let home =
-                if self.facts.in_registers.contains(address) { "register" } else { "memory" };
-            let register =
-                self.value(&Operand { ty: Type::integer(64), value: Value::Local(address) })?;
-            self.code.act(format!("debug.{home} {variable}, {register}, {fresh_bytes}"));
-        }
-        Ok(())
     }
 }

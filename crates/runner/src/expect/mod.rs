@@ -35,7 +35,7 @@ pub struct Tolerance {
 
 enum Right {
     Buffer(usize),
-    Given(Blueprint),
+    Given(Box<Blueprint>),
 }
 
 /// One number that is not as expected.
@@ -89,7 +89,11 @@ impl Expectation {
             Argument::Named(name) => Right::Buffer(place(&name).unwrap_or_default()),
             Argument::Literal(number) => {
                 let len = if first.is_some() { 1 } else { left.len };
-                Right::Given(Blueprint { len, contents: Contents::Same(number), ..left.clone() })
+                Right::Given(Box::new(Blueprint {
+                    len,
+                    contents: Contents::Same(number),
+                    ..left.clone()
+                }))
             }
             Argument::New(recipe) if recipe.contents != Contents::Unwritten => {
                 let size = if let Size::Listed { numbers, .. } = recipe.size {
@@ -99,9 +103,14 @@ impl Expectation {
                 };
                 let (len, _) = plan::shape(size, &left.layout)?;
                 let seed = recipe.seed.unwrap_or(left.seed);
-                Right::Given(Blueprint { len, contents: recipe.contents, seed, ..left.clone() })
+                Right::Given(Box::new(Blueprint {
+                    len,
+                    contents: recipe.contents,
+                    seed,
+                    ..left.clone()
+                }))
             }
-            Argument::File(file) => Right::Given(from_file(&file, left, plan)?),
+            Argument::File(file) => Right::Given(from_file(&file, left, plan)?.into()),
             _ => {
                 return Err(Refusal::cannot_tell(
                     "after `==`, give a number, a list, a file or a buffer's name",

@@ -22,7 +22,7 @@ impl Expectation {
     ) -> Option<Finding> {
         let right = match &self.right {
             Right::Buffer(index) => &buffers[*index],
-            Right::Given(blueprint) => &Buffer::new(blueprint.clone()),
+            Right::Given(blueprint) => &Buffer::new(*blueprint.clone()),
         };
         self.check_against(right, plan, buffers, simulated)
     }

@@ -16,6 +16,7 @@ use crate::report::Refusal;
 use crate::session::within_the_simulators_limit;
 use crate::signature::{Signature, Takes};
 use crate::simulation::Simulation;
+use crate::suggestion::sizes;
 use crate::value::Value;
 
 pub struct Case<'a> {
@@ -40,10 +41,21 @@ impl<'a> Case<'a> {
         read_file: Option<&'a ReadFile>,
     ) -> Result<Self> {
         let refused = |refusal: Refusal| anyhow!(refusal.message);
-        let line = Line { number: 1, text: written.launch.clone() };
+        let mut line = Line { number: 1, text: written.launch.clone() };
         let mut constants = Constants::new();
         Array::add_sides(&line, read_file, &mut constants).map_err(anyhow::Error::msg)?;
         let description = line.parse(&constants).map_err(anyhow::Error::msg)?;
+        // A reader sees the line, and has no use for the arithmetic that gave its grid.
+        if let (Some((_, arguments)), 0) =
+            (written.launch.split_once(">>>"), description.shared_bytes)
+        {
+            line.text = format!(
+                "{}<<<{}, {}>>>{arguments}",
+                description.kernel,
+                sizes(description.grid),
+                sizes(description.block)
+            );
+        }
         let mut plan = Plan::new(std::slice::from_ref(&description), HashMap::new(), read_file);
         if !description.fills.is_empty() {
             plan.variables = Variable::all(solution, ptx);

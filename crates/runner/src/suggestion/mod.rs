@@ -7,6 +7,7 @@ pub mod trial;
 
 use crate::signature::Takes;
 use draft::Draft;
+pub use draft::sizes;
 use known::Known;
 use trial::Trials;
 
@@ -23,6 +24,15 @@ pub fn help(launches: &[Known], trials: &mut Trials, source: &str, verb: &str) -
                 "\nhelp: a launch line passes only numbers, plain structs and buffers of them, so \
                  launch `{}` from a Rust program",
                 known.signature.name
+            );
+            continue;
+        }
+        if let Some(parameter) =
+            known.signature.parameters.iter().find(|one| matches!(one.takes, Takes::Struct(_)))
+        {
+            unknown += &format!(
+                "\nhelp: give {} its fields in braces, with a buffer for each pointer, as in `{{zeros(64), 64}}`",
+                parameter.label
             );
             continue;
         }
@@ -44,7 +54,7 @@ pub fn help(launches: &[Known], trials: &mut Trials, source: &str, verb: &str) -
 fn can_be_given(takes: &Takes) -> bool {
     match takes {
         Takes::Buffer { element: Some(layout), .. } => layout.obstacle().is_none(),
-        takes => !matches!(takes, Takes::Unsupported(_) | Takes::Struct(_)),
+        takes => !matches!(takes, Takes::Unsupported(_)),
     }
 }
 
