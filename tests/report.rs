@@ -24,7 +24,7 @@ fn assert_whole_and_self_contained(page: &str) {
     // An empty icon keeps a browser from asking for one.
     let page = &page.replace(r#"<link rel="icon" href="data:,">"#, "");
     assert_eq!(page.matches("<svg").count(), 8);
-    assert_has(page, &["Where the time goes", "the floor", "f64", "prefers-color-scheme: dark"]);
+    assert_has(page, &["Where the time goes", "upload alone", "f64", "prefers-color-scheme: dark"]);
     assert_eq!(page.matches("href=").count(), page.matches("href=\"#").count());
     for unwanted in ["<script", "<link", "<img", "src=", "url(", "@import", "NaN"] {
         assert!(!page.contains(unwanted), "the page has `{unwanted}`");

@@ -65,9 +65,13 @@ pub fn find(
 fn predict(way: Way, copies: f64, gpu: Costs, cpu: Costs) -> Option<f64> {
     match way {
         Way::Chained => catch_up(copies, cpu.pass - gpu.pass),
+        // A fused job takes as long as a pass or as its arithmetic, whichever is longer.
         Way::Fused => {
-            let handicap = copies + gpu.pass - cpu.pass;
-            catch_up(handicap, cpu.fused_step - gpu.fused_step)
+            let by_arithmetic = catch_up(copies, cpu.fused_step - gpu.fused_step)?;
+            let by_the_gpus_pass = (copies + gpu.pass) / cpu.fused_step;
+            let steps = by_arithmetic.max(by_the_gpus_pass);
+            let is_always_ahead = steps * cpu.fused_step <= cpu.pass;
+            Some(if is_always_ahead { 0.0 } else { steps })
         }
     }
 }
@@ -157,7 +161,8 @@ mod tests {
         let cpu = Costs { pass: 6.0, fused_step: 1.0 };
         assert_eq!(predict(Way::Chained, 100.0, gpu, cpu), Some(20.0));
         assert_eq!(crossing_against([6.0, 24.0, 96.0, 384.0]), Some(20.0));
-        assert_eq!(predict(Way::Fused, 100.0, gpu, cpu), Some(190.0));
+        assert_eq!(predict(Way::Fused, 100.0, gpu, cpu), Some(200.0));
+        assert_eq!(predict(Way::Fused, 2.0, gpu, cpu), Some(0.0));
         assert_eq!(predict(Way::Chained, 100.0, cpu, gpu), None);
     }
 

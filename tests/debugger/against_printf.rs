@@ -102,11 +102,7 @@ fn the_debugger_agrees_with_printf_on_every_kernel_of_the_book() {
         if launches.is_empty() {
             // The refusal suggests a line for each kernel.
             let advice = try_record(&whole, Wish::default()).err().unwrap();
-            launches.extend(
-                advice
-                    .lines()
-                    .filter_map(|line| line.find("// launch:").map(|start| line[start..].into())),
-            );
+            launches.extend(advice.lines().map(str::trim).filter(is_a_launch).map(String::from));
         }
         let code = Vec::from_iter(
             whole.lines().filter(|line| !is_a_launch(line) && !line.starts_with("// expect:")),

@@ -71,7 +71,13 @@ fn other_answers_get_the_verdict_they_deserve() {
         ("histogram", "fetch_add(1,", "fetch_add(2,", false, "of `counts` is"),
         ("peak", "            sync_threads();\n", "", false, "put `sync_threads()`"),
         ("peak", "(LOWEST)", "(LOWEST + 1)", false, "and should be"),
-        ("transpose", "(*tile)[x][y]", "(*tile)[y][x]", false, "element 1 of `out` is"),
+        (
+            "transpose",
+            "(*tile)[x][y]",
+            "(*tile)[y][x]",
+            false,
+            "element 1 of `out` (row 0, column 1) is",
+        ),
     ];
     cases.par_iter().for_each(|&(name, old, new, is_right, phrase)| {
         let solution = files::read(&format!("exercises/solutions/rust/{name}.rs")).unwrap();

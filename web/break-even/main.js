@@ -225,9 +225,9 @@
       addPiece("copies", cost.copies);
       terms.push(`${rounded(cost.copies)} of copies (striped)`);
     }
-    if (cost.start > 0) terms.push(`${rounded(cost.start)} for a pass`);
     addPiece("work", total - cost.copies);
-    terms.push(`${inFull(steps)} × ${rounded(cost.step)}`);
+    const isOnePass = cost.least > steps * cost.step;
+    terms.push(isOnePass ? `${rounded(cost.least)} for a pass` : `${inFull(steps)} × ${rounded(cost.step)}`);
 
     const name = who[0].toUpperCase() + who.slice(1);
     const working = make("span", "working", `= ${terms.join(" + ")}`);

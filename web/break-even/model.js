@@ -32,8 +32,9 @@
  */
 
 /**
- * A job costs `copies + start + steps * step`.
- * @typedef {{copies: number, start: number, step: number}} JobCost
+ * A job costs its `copies`, and `steps * step` or `least`, whichever is more. Arithmetic overlaps
+ * with the one pass that a fused job makes.
+ * @typedef {{copies: number, least: number, step: number}} JobCost
  */
 
 const BreakEvenModel = (() => {
@@ -46,7 +47,7 @@ const BreakEvenModel = (() => {
   /** @type {(recording: Recording, job: BreakEvenJob) => JobCost} */
   function gpuCost(recording, job) {
     const copies = copyTime(recording, job);
-    if (job.gpuStep !== undefined) return { copies, start: 0, step: job.gpuStep };
+    if (job.gpuStep !== undefined) return { copies, least: 0, step: job.gpuStep };
     return { ...workCost(recording, job, "gpu"), copies };
   }
 
@@ -56,7 +57,7 @@ const BreakEvenModel = (() => {
    */
   function rivals(recording, job) {
     if (job.cpuStep !== undefined) {
-      return [{ name: "your CPU", cost: { copies: 0, start: 0, step: job.cpuStep } }];
+      return [{ name: "your CPU", cost: { copies: 0, least: 0, step: job.cpuStep } }];
     }
     return [
       { name: "one core", cost: workCost(recording, job, "oneCore") },
@@ -92,8 +93,8 @@ const BreakEvenModel = (() => {
       const high = { size: large.size, time: large[who][part] };
       return timeAt(job.size, low, high);
     }
-    if (job.isFused) return { copies: 0, start: estimate("pass"), step: estimate("fusedStep") };
-    return { copies: 0, start: 0, step: estimate("pass") };
+    if (job.isFused) return { copies: 0, least: estimate("pass"), step: estimate("fusedStep") };
+    return { copies: 0, least: 0, step: estimate("pass") };
   }
 
   /**
@@ -114,8 +115,8 @@ const BreakEvenModel = (() => {
   }
 
   /** @type {(cost: JobCost, steps: number) => number} */
-  function time({ copies, start, step }, steps) {
-    return copies + start + steps * step;
+  function time({ copies, least, step }, steps) {
+    return copies + Math.max(least, steps * step);
   }
 
   /** @type {(gpu: JobCost, cpu: JobCost, steps: number) => "gpu" | "cpu" | "neither"} */
@@ -132,11 +133,11 @@ const BreakEvenModel = (() => {
    * @type {(gpu: JobCost, cpu: JobCost) => number}
    */
   function breakEven(gpu, cpu) {
-    const handicap = time(gpu, 0) - time(cpu, 0);
     const gain = cpu.step - gpu.step;
-    if (gain >= 0 && handicap <= 0) return 1;
-    if (gain <= 0) return Infinity;
-    return Math.ceil(handicap / gain);
+    if (gain < 0 || (gain === 0 && gpu.copies > 0)) return Infinity;
+    const byArithmetic = gpu.copies > 0 ? gpu.copies / gain : 0;
+    const steps = Math.max(byArithmetic, (gpu.copies + gpu.least) / cpu.step || 0);
+    return steps * cpu.step <= cpu.least ? 1 : Math.max(1, Math.ceil(steps));
   }
 
   return { BYTES_IN, BYTES_OUT, gpuCost, rivals, time, winner, breakEven };

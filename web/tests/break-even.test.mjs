@@ -105,8 +105,8 @@ test("each control changes the answer as the formula says, and Reset undoes them
     await ui.control("radio", "fused").check();
     await ui.says(
       ".verdicts p",
-      "✗ The GPU loses to one core. The break-even is 769 steps.",
-      "✗ The GPU loses to all cores. The break-even is 7,246 steps.",
+      "✗ The GPU loses to one core. The break-even is 809 steps.",
+      "✗ The GPU loses to all cores. The break-even is 7,273 steps.",
     );
 
     await ui.control("button", "Reset").click();
@@ -181,7 +181,7 @@ test("after Back, the controls and the results are as they were left", () =>
     await ui.type("CPU step, ms", ".5");
     await ui.control("radio", "fused").check();
     await leaveAndGoBack(page);
-    await ui.says(".bars b", "1.02 ms", "38.5 ms");
+    await ui.says(".bars b", "1.01 ms", "38.5 ms");
     assert.equal(await ui.field("Steps per upload").inputValue(), "77");
     assert.equal(await ui.field("CPU step, ms").inputValue(), "0.5");
     assert(await ui.control("radio", "fused").isChecked());

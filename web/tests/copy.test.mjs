@@ -6,8 +6,11 @@ import { openBook, source, unfoldAll, withoutPrinting } from "./book.mjs";
 const visit = openBook();
 const CLIPBOARD = { permissions: ["clipboard-read", "clipboard-write"] };
 
+/** On the simulator, a program that measures quotes its recording, with the command. */
+const QUOTING = '<pre><code class="language-console">$ outer\n| $ inner\n</code></pre>';
+
 test("every console box gives its command alone", () =>
-  visit("print.html", { ...CLIPBOARD, edit: withoutPrinting }, async (page) => {
+  visit("print.html", { ...CLIPBOARD, edit: (html) => withoutPrinting(html).replace("</main>", `${QUOTING}</main>`) }, async (page) => {
     await unfoldAll(page);
     const copied = await page.$$eval("pre:has(.language-console)", async (boxes) => {
       const results = [];

@@ -1,8 +1,9 @@
 // The debugger and dropped photos, as a reader uses them.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { openBook, PHONE } from "./book.mjs";
+import { openBook, PHONE, THEMES } from "./book.mjs";
 import { cellOf, PATIENCE, press, replaceAll, run, verdictOf } from "./cells.mjs";
+import { assertLegible } from "./colour.mjs";
 
 const visit = openBook();
 
@@ -78,6 +79,19 @@ test("it runs to a mistake in the last block, with no compiler, on a phone", () 
     assert.match(await cell.locator(".outside").first().innerText(), /invalid access/);
     assert(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth));
   }));
+
+test("its text can be read in every theme", async () => {
+  for (const theme of THEMES) {
+    await visit("cooperation.html", { theme }, async (page) => {
+      const cell = page.locator('.cell[data-launch^="sum_no_barrier"]');
+      await debug(cell);
+      await press(cell, "To the mistake");
+      await says(cell, "thread");
+      // The listing has mdBook's own colours.
+      for (const part of await cell.locator(".debugger > :is(.controls, .timeline, .caption, .lanes, .warps, .legend), .is-shared").all()) await assertLegible(part);
+    });
+  }
+});
 
 test("swapping a race's warps changes the answer", () =>
   visit("playground.html", {}, async (page) => {

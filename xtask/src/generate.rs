@@ -6,7 +6,7 @@ use first_kernel_host::precompiled;
 use first_kernel_lessons::recording::{Recording, Row};
 use first_kernel_nvrtc::Nvrtc;
 use first_kernel_report::Report;
-use first_kernel_views::escape_html;
+use first_kernel_views::{commas, escape_html};
 
 use crate::{excerpts, files, outputs, plots, quoted, recordings, rust_ptx, setup, traces};
 
@@ -105,9 +105,11 @@ pub fn from_recordings(generator: &Generator) -> Result<Stale> {
         stale.extend(
             generator.update(&format!("book/generated/{name}.md"), || Ok(block(recording)))?,
         );
-        stale.extend(generator.update(&format!("book/generated/{name}.txt"), || {
-            Ok(numbers(recording, Row::number))
-        })?);
+        stale.extend(
+            generator.update(&format!("book/generated/{name}.txt"), || {
+                Ok(numbers(recording, as_quoted))
+            })?,
+        );
     }
     if let Some((_, recording)) = recordings.iter().find(|(name, _)| name == "report") {
         stale.extend(generator.update("book/report.html", || Ok(Report::of(recording)?.page()))?);
@@ -120,7 +122,7 @@ pub fn from_recordings(generator: &Generator) -> Result<Stale> {
     }
     let figure = |name: &str, wanted: &str| {
         let (_, recording) = recordings.iter().find(|(known, _)| known == name)?;
-        figures(recording, Row::number)
+        figures(recording, as_quoted)
             .into_iter()
             .find(|(anchor, _)| anchor == wanted)
             .map(|(_, text)| text)
@@ -148,6 +150,16 @@ fn block(recording: &Recording) -> String {
     format!(
         "<div class=\"recorded\">\n<p class=\"card\">{caption}</p>\n\n````console\n$ {command}\n{output}\n````\n\n</div>\n"
     )
+}
+
+/// Prose quotes two digits of a time, because the third changes from run to run.
+fn as_quoted(row: &Row) -> String {
+    if row.is_exact || !["ms", "µs", "ns"].contains(&row.unit.as_str()) || !row.value.is_normal() {
+        return row.number();
+    }
+    let two_digits: f64 = format!("{:.1e}", row.value).parse().unwrap_or(row.value);
+    let decimals = (1 - two_digits.abs().log10().floor() as i32).max(0) as usize;
+    commas(format!("{two_digits:.decimals$}"))
 }
 
 /// An anchor for each row of the recording's table, named after its section and label.

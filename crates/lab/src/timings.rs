@@ -5,7 +5,7 @@ use std::sync::Arc;
 use anyhow::Result;
 use cudarc::driver::CudaStream;
 use first_kernel_host::is_simulator;
-use first_kernel_lessons::recording::{ROWS_VARIABLE, Recording, Row, append};
+use first_kernel_lessons::recording::Recording;
 use first_kernel_lessons::timing::Samples;
 use first_kernel_views::{View, plot, rounded};
 
@@ -60,12 +60,6 @@ impl Timings {
                 median,
                 format!("{} to {}", rounded(low), rounded(high)),
             ]);
-            let row = Row::of_samples(part, label, samples.median(), (low, high));
-            if let Err(error) = append(ROWS_VARIABLE, &row) {
-                view.mistake(&format!(
-                    "cannot write to the file that {ROWS_VARIABLE} names: {error}"
-                ));
-            }
         }
         view.table(&table);
         let bars: Vec<_> =

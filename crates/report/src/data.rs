@@ -154,7 +154,7 @@ impl Report {
 
     /// The fastest of [`techniques`](Self::techniques), and its milliseconds.
     pub fn best_technique(&self) -> (&'static str, f64) {
-        let mut best = ("ordinary", self.largest().round_trip.ms);
+        let mut best = ("pageable", self.largest().round_trip.ms);
         for (name, attempt) in self.techniques() {
             if let Some(time) = attempt.time()
                 && time.ms < best.1
@@ -181,7 +181,7 @@ impl Report {
     pub fn techniques(&self) -> [(&'static str, Attempt); 5] {
         let Transfers { pinned, overlapped, staged, .. } = self.transfers.clone();
         [
-            ("ordinary", Attempt::Took(self.largest().round_trip)),
+            ("pageable", Attempt::Took(self.largest().round_trip)),
             ("staged", staged),
             ("pinned", pinned),
             ("overlapped", overlapped),

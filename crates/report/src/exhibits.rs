@@ -56,12 +56,12 @@ fn parts(size: &Size) -> Exhibit {
 
 fn transfers(report: &Report) -> Exhibit {
     let mut rows = report.techniques().to_vec();
-    rows.push(("the floor", report.transfers.floor.clone()));
+    rows.push(("upload alone", report.transfers.floor.clone()));
     rows.push(("CPU, all cores", Attempt::Took(report.largest().all_cores)));
     let (plot, table) = bars(report.largest(), &rows);
-    let method = "Whole round trips. Ordinary and staged run from Vec to Vec; the others need \
+    let method = "Whole round trips. Pageable and staged run from Vec to Vec; the others need \
         data that lives in pinned memory, and pinning it is not counted. See chapter 13.";
-    Exhibit { title: "Transfers against the floor", method: method.into(), plot, table }
+    Exhibit { title: "Round trips against the upload alone", method: method.into(), plot, table }
 }
 
 fn block_sizes(report: &Report) -> Exhibit {
@@ -96,7 +96,7 @@ fn bandwidth(report: &Report) -> Exhibit {
 fn sizes(report: &Report) -> Exhibit {
     let lines: [Line<Size>; 4] = [
         ("CPU, all cores", |at| Some(at.all_cores)),
-        ("ordinary round trip", |at| Some(at.round_trip)),
+        ("pageable round trip", |at| Some(at.round_trip)),
         ("mapped round trip", |at| at.mapped.time()),
         ("CPU, one core", |at| Some(at.one_core)),
     ];
@@ -108,7 +108,7 @@ fn sizes(report: &Report) -> Exhibit {
 fn reuse(report: &Report) -> Exhibit {
     let lines: [Line<Reuse>; 2] = [
         ("CPU, all cores", |at| Some(at.all_cores)),
-        ("ordinary round trip", |at| Some(at.round_trip)),
+        ("pageable round trip", |at| Some(at.round_trip)),
     ];
     let method = format!(
         "Additions on {}, each using the last one's result, between one copy in and one \
@@ -121,7 +121,7 @@ fn reuse(report: &Report) -> Exhibit {
 fn arithmetic(title: &'static str, report: &Report, points: &[Arithmetic]) -> Exhibit {
     let lines: [Line<Arithmetic>; 3] = [
         ("CPU, all cores", |at| Some(at.all_cores)),
-        ("ordinary round trip", |at| Some(at.round_trip)),
+        ("pageable round trip", |at| Some(at.round_trip)),
         ("launch and wait, no copies", |at| Some(at.launch_and_wait)),
     ];
     let method = format!(

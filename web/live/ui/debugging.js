@@ -51,9 +51,13 @@ export class Debugging {
 /** @type {(answer: RunResult | Judgement) => Mistake | null} */
 function mistakeIn(answer) {
   if (answer.type === "judgement") {
-    return answer.sites.length > 0 ? { launch: 0, isRace: answer.failure?.reason === "race", sites: answer.sites } : null;
+    const { reason, message = "" } = answer.failure ?? {};
+    const wrongValue = reason === "wrong-result" ? message.split("\n")[0].replace("error: ", "") : null;
+    return answer.sites.length > 0 ? { launch: 0, isRace: reason === "race", wrongValue, sites: answer.sites } : null;
   }
   const each = (/** @type {"findings" | "warnings"} */ list) =>
-    answer.launches.flatMap((one, launch) => one[list].map(({ kind, sites }) => ({ launch, isRace: kind === "race", sites })));
+    answer.launches.flatMap((one, launch) =>
+      one[list].map(({ kind, title, sites }) => ({ launch, isRace: kind === "race", wrongValue: kind === "wrong-value" ? title : null, sites })),
+    );
   return [...each("findings"), ...each("warnings")].find(({ sites }) => sites.length > 0) ?? null;
 }

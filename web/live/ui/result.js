@@ -78,7 +78,7 @@ function describeJudgement({ failure, warnings, compilation }) {
   if (compiles && failure.line) marks.push({ line: failure.line, text: titleOf(failure.message), tone: "wrong" });
   let headline = compiles ? "Not yet." : "It does not compile.";
   if (failure.case) headline = `Not yet. It fails with ${failure.case}.`;
-    if (COSTS.includes(failure.reason)) headline = "Not yet. The values are right, but it costs too much.";
+  if (COSTS.includes(failure.reason)) headline = "Not yet. The values are right, but it costs too much.";
   const details = [
     report(failure.message, "wrong"),
     titledText("Values", failure.values),

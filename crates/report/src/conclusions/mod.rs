@@ -59,7 +59,7 @@ fn time(size: &Size) -> (String, String) {
     let copies = size.round_trip.ms - size.kernel.ms;
     let culprit = if copies > size.kernel.ms { "copying" } else { "the kernel" };
     let evidence = format!(
-        "Adding {} from ordinary memory takes {} ms, of which the kernel is {} ms. \
+        "Adding {} from pageable memory takes {} ms, of which the kernel is {} ms. \
          The CPU does the whole job in {} ms.",
         counted(size.elements, "pair"),
         rounded(size.round_trip.ms),
@@ -120,14 +120,14 @@ fn transfers(report: &Report) -> (String, String) {
     }
     let headline = if ordinary / best_ms >= CLEAR_LEAD {
         let gain = rounded(ordinary / best_ms);
-        format!("The {best} round trip is {gain} times as fast as the ordinary one.")
+        format!("The {best} round trip is {gain} times as fast as the pageable one.")
     } else {
-        "No technique that ran clearly beats the ordinary round trip.".into()
+        "No technique that ran clearly beats the pageable round trip.".into()
     };
     let mut evidence = format!("The best takes {} ms", rounded(best_ms));
     if let Some(floor) = report.transfers.floor.time() {
         evidence += &format!(
-            ", or {} times the floor: the pinned upload alone, at {} GB/s",
+            ", or {} times the pinned upload alone, which runs at {} GB/s",
             rounded(best_ms / floor.ms),
             rounded(floor.gb_per_s(report.largest().elements, 8))
         );
@@ -202,7 +202,7 @@ fn sweep(setting: &str, noun: &str, each: &str, leads: Vec<(usize, f64)>) -> (St
     };
     let (winner, by) = if lead > 1.0 { ("GPU", lead) } else { ("CPU", 1.0 / lead) };
     let evidence = format!(
-        "At {}, the {winner} is {} times as fast, ordinary copies included.",
+        "At {}, the {winner} is {} times as fast, pageable copies included.",
         amount(last),
         rounded(by)
     );

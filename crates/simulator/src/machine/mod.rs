@@ -192,6 +192,8 @@ impl<'a, 'c> Machine<'a, 'c> {
                 }));
             }
             if self.spent > self.deadline {
+                // The verdict takes more rounds, which are none of a debugger's steps.
+                self.after_block(warps);
                 return Err(Box::new(self.judge_spent_budget(warps)));
             }
         }

@@ -25,7 +25,7 @@ export function caption(recording, at) {
 
   const all = lanesOf(recording);
   const [active, alive, faults] = [step.lanes, step.alive, step.faults].map((mask) => all.filter((lane) => hasLane(mask, lane)));
-  const where = `line ${step.line}${step.function ? `, in \`${step.function}\`` : ""}`;
+  const where = `line ${step.line}${step.function ? ` of \`${step.function}\`` : ""}`;
   let text = `${lanes(active)} ${active.length === 1 ? "runs" : "run"} ${where} next.`;
   if (active.length === all.length && all.length > 1) text = `All ${all.length} lanes run ${where} next.`;
   if (alive.length > active.length) text += ` The warp has diverged: ${alive.length - active.length} of its lanes ${alive.length - active.length === 1 ? "is" : "are"} inactive.`;

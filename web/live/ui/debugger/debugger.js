@@ -23,7 +23,7 @@ const LAST = { type: /** @type {const} */ ("step"), step: 2 ** 31 };
  * @property {(wish: Wish) => Promise<Recording | Refusal | Problem>} record
  * @property {Mistake | null} mistake
  *
- * @typedef {{ launch: number, isRace: boolean, sites: Site[] }} Mistake
+ * @typedef {{ launch: number, isRace: boolean, wrongValue: string | null, sites: Site[] }} Mistake
  */
 
 export class Debugger {
@@ -166,7 +166,8 @@ export class Debugger {
       if (recording.goal === null) continue;
       this.#take(recording);
       this.#show(thread % 32);
-      return this.#say(`Line ${site.line}: ${site.text}.`, "is-wrong");
+      const value = mistake.wrongValue ? `A wrong value: ${mistake.wrongValue}. ` : "";
+      return this.#say(`${value}Line ${site.line}: ${site.text}.`, "is-wrong");
     }
     this.#say(`The debugger's build does not reach that mistake: ${site.text}.`);
   }
