@@ -98,7 +98,7 @@ const BreakEvenModel = (() => {
   }
 
   /**
-   * A part's time at any size, read along the straight line through its two measurements.
+   * A part's time at any size, from its two measurements.
    * @param {number} size
    * @param {{size: number, time: number}} low
    * @param {{size: number, time: number}} high
@@ -106,12 +106,12 @@ const BreakEvenModel = (() => {
   function timeAt(size, low, high) {
     // The GPU's pass is mostly its launch at both sizes, so its line is flat. That cannot last.
     if (size >= high.size) return (high.time * size) / high.size;
+    const power = Math.log(high.time / low.time) / Math.log(high.size / low.size);
+    // An element costs more as the arrays outgrow each cache. A straight line would charge a job
+    // that still fits for all of that.
+    if (power > 1) return low.time * (size / low.size) ** (size < low.size ? 1 : power);
     const slope = (high.time - low.time) / (high.size - low.size);
-    const onTheLine = low.time + slope * (size - low.size);
-    if (size >= low.size) return onTheLine;
-    // A cache makes one core's line so steep that it would pass below zero.
-    const inProportion = (low.time * size) / low.size;
-    return Math.max(onTheLine, inProportion);
+    return low.time + slope * (size - low.size);
   }
 
   /** @type {(cost: JobCost, steps: number) => number} */

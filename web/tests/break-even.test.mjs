@@ -119,7 +119,8 @@ test("fixed costs stay as a job shrinks, and a large job grows in proportion", (
     await ui.type("Elements", "3e6");
     await ui.says(".bars b", "3.3 ms", "12 ms", "1.2 ms");
     await ui.type("Elements", "505,000");
-    await ui.says(".bars b", "0.655 ms", "2.01 ms", "0.3 ms");
+    // One core's time grows 200 times as the size grows 100 times: 0.02 ms × 50.5^1.1505.
+    await ui.says(".bars b", "0.655 ms", "1.82 ms", "0.3 ms");
     await ui.type("Elements", "1000");
     await ui.says(".bars b", "0.201 ms", "0.002 ms", "0.198 ms");
     assert.match(await ui.find(".verdicts p").first().innerText(), /There is no break-even/);
