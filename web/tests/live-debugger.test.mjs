@@ -104,9 +104,9 @@ test("an exercise is debugged on the case that fails", () =>
   visit("exercises.html", {}, async (page) => {
     const cell = page.locator("#solve-guard");
     await debug(cell);
-    assert.match(await cell.locator(".case").innerText(), /vector_add<<<2, 4>>>/);
+    assert.match(await cell.locator(".case").innerText(), /vector_add<<<3, 1>>>.*output\(1\), 1\)/);
     await press(cell, "To the mistake");
-    await says(cell, "thread 2 of block 1");
+    await says(cell, "thread 0 of block 1 reads element 1");
   }));
 
 test("a dropped photo is read in colour, and a damaged one is refused", () =>
