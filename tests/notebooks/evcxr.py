@@ -28,7 +28,7 @@ _settings = threading.local()
 
 
 def copy_build(parent):
-    """Gives this thread's kernels a copy of what evcxr has built. Two cannot share a folder."""
+    """Gives this thread a copy of what evcxr has built. Two cannot share a folder."""
     _settings.EVCXR_TMPDIR = f"{parent}/{threading.get_ident()}"
     shutil.copytree(os.environ["EVCXR_TMPDIR"], _settings.EVCXR_TMPDIR, symlinks=True)
 

@@ -207,7 +207,7 @@ def main(build_folder):
     if not arguments.notebooks:
         tests.append(("a failing cell fails", failing_cells_fail))
         tests.append(("a typo costs nothing", a_typo_in_a_kernel_costs_nothing))
-    # The first builds the crate. Other notebooks would disturb the times that are saved.
+    # The first builds the crate. Other notebooks would disturb the saved times.
     alone = [] if arguments.built_ahead else tests[:1]
     alone += [test for test in tests[1:] if arguments.save and test[0] == TIMED]
     results = [passes(*test) for test in alone]
