@@ -1,4 +1,4 @@
-//! Chapter 12: predict a kernel's time from the bytes it moves, then measure it.
+//! Chapter 13: predict a kernel's time from the bytes it moves, then measure it.
 
 use anyhow::Result;
 use clap::Parser;

@@ -1,4 +1,4 @@
-//! Chapter 12: the same sums, divided among the threads in different orders.
+//! Chapter 13: the same sums, divided among the threads in different orders.
 
 use anyhow::Result;
 use clap::Parser;

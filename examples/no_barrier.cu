@@ -1,4 +1,4 @@
-// Wrong on purpose: chapter 16's tiled transpose, without its barrier.
+// Wrong on purpose: chapter 17's tiled transpose, without its barrier.
 
 // launch: transpose_tiled<<<1, (32, 32)>>>(counting(1024), output(1024), 32, 32)
 

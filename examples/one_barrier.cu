@@ -1,4 +1,4 @@
-// Wrong on purpose: chapter 17's tiled product, without its second barrier.
+// Wrong on purpose: chapter 18's tiled product, without its second barrier.
 
 // launch: matmul_tiled<<<1, (16, 16)>>>(random(512), random(512), output(256), 16, 16, 32)
 

@@ -1,4 +1,4 @@
-//! Chapter 13: several streams, so that the copy out hides behind the copy in.
+//! Chapter 14: several streams, so that the copy out hides behind the copy in.
 
 use anyhow::Result;
 use clap::Parser;

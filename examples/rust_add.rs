@@ -1,4 +1,4 @@
-//! Chapter 19: chapter 1's addition, with a kernel that is written in Rust.
+//! Chapter 22: chapter 1's addition, with a kernel that is written in Rust.
 
 use anyhow::Result;
 use clap::Parser;

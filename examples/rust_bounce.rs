@@ -1,4 +1,4 @@
-//! Chapter 19: one struct and one function serve both the host and the kernel.
+//! Chapter 22: one struct and one function serve both the host and the kernel.
 
 use anyhow::Result;
 use clap::Parser;

@@ -1,4 +1,4 @@
-//! Chapter 19: a benchmark of three kernels, each written in CUDA C++ and in Rust.
+//! Chapter 22: a benchmark of three kernels, each written in CUDA C++ and in Rust.
 
 use std::sync::Arc;
 

@@ -1,4 +1,4 @@
-//! Chapter 14: take many steps on data that stays on the device.
+//! Chapter 15: take many steps on data that stays on the device.
 
 use anyhow::{Context, Result};
 use clap::Parser;

@@ -1,4 +1,4 @@
-//! Chapter 13: most of pinned memory's speed, for data that lives in `Vec`s.
+//! Chapter 14: most of pinned memory's speed, for data that lives in `Vec`s.
 
 use anyhow::Result;
 use clap::Parser;

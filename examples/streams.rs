@@ -1,4 +1,4 @@
-//! Chapter 13: a faster round trip, with pinned memory and then with two streams.
+//! Chapter 14: a faster round trip, with pinned memory and then with two streams.
 
 use std::sync::Arc;
 

@@ -1,4 +1,4 @@
-//! Chapter 16: chapter 11's sum, taken on to the speed of memory.
+//! Chapter 17: chapter 11's sum, taken on to the speed of memory.
 
 use anyhow::Result;
 use clap::Parser;

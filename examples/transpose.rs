@@ -1,4 +1,4 @@
-//! Chapter 16: five transposes, from the obvious one to the speed of a copy.
+//! Chapter 17: five transposes, from the obvious one to the speed of a copy.
 
 use anyhow::{Result, ensure};
 use clap::Parser;

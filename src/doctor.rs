@@ -128,7 +128,7 @@ impl Doctor {
         }
     }
 
-    /// Only chapter 19 needs it, so nothing here is a problem.
+    /// Only chapter 22 needs it, so nothing here is a problem.
     fn rust_compiler(&mut self) {
         match Toolchain::find().and_then(|toolchain| toolchain.prove()) {
             Ok(name) => self.fine("rustc", format!("{name} builds Rust kernels")),

@@ -78,6 +78,18 @@ fn matrices_need_not_be_square() {
 }
 
 #[test]
+fn long_arrays_and_rows_take_the_paths_that_short_ones_miss() {
+    // Three levels of blocks, and more tiles than one warp can look back over.
+    expect(example("scan").args(["--size", "300001"]), true, &["filter: "]);
+    for (columns, is_held) in [("16384", true), ("16385", false)] {
+        let mut softmax = example("softmax");
+        softmax.args(["--rows", "2", "--size", columns]);
+        let text = expect(&mut softmax, true, &["softmax_online: all"]);
+        assert_eq!(text.contains("softmax_registers: all"), is_held, "{text}");
+    }
+}
+
+#[test]
 fn a_product_that_is_long_on_the_simulator_says_so() {
     let mut command = Command::new(common::built("examples/matmul"));
     command.args(["--size", "1024"]).env("FIRST_KERNEL_DEVICE", "sim");

@@ -1,7 +1,7 @@
 //! The tests that span the crates, as one program. A module's name selects its tests:
 //!
 //! ```sh
-//! cargo test -p tests -- --include-ignored conformance::
+//! cargo test --test all -- --include-ignored conformance::
 //! ```
 //!
 //! They share one process, and so one driver and one NVRTC. A test that faults the device, or must
@@ -28,4 +28,5 @@ mod report;
 mod run;
 mod rust;
 mod starter;
+mod tiny_model;
 mod workspace;

@@ -44,6 +44,15 @@ fn the_tests_never_replace_the_program_that_runs_them() {
 }
 
 #[test]
+fn the_first_example_compiles_nothing_of_the_language_model() {
+    let built = sources_of(&units(&["build", "--example=vector_add"]));
+    assert!(built.iter().any(|path| path.contains("/cudarc-")));
+    for name in ["/gpt2/", "/hf-hub-", "/safetensors-", "/tokenizers-"] {
+        assert!(!built.iter().any(|path| path.contains(name)), "{name}");
+    }
+}
+
+#[test]
 fn no_proc_macro_is_stripped() {
     for profile in ["--profile=dev", "--profile=release"] {
         let mut macros = units(&["build", profile, "--example=vector_add"]);

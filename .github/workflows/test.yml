@@ -56,7 +56,7 @@ jobs:
       - run: rustup toolchain install stable --profile minimal --component rust-src
       - run: rustup default stable
       - run: cargo xtask setup nvrtc
-      - run: "cargo test -p tests -- --include-ignored rust::"
+      - run: "cargo test --test all -- --include-ignored rust::"
 
   publish:
     if: github.event_name == 'push'

@@ -1,4 +1,4 @@
-//! Chapter 15: five ways to waste a GPU's time, each timed beside its fix.
+//! Chapter 16: five ways to waste a GPU's time, each timed beside its fix.
 
 mod cpu;
 mod timer;

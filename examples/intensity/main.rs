@@ -1,4 +1,4 @@
-//! Chapter 12: add arithmetic to each element until memory is no longer the limit.
+//! Chapter 13: add arithmetic to each element until memory is no longer the limit.
 
 mod pace;
 mod predict;

@@ -1,4 +1,4 @@
-//! Chapter 17: six matrix products, each one change on from the last.
+//! Chapter 18: six matrix products, each one change on from the last.
 
 mod cpu;
 

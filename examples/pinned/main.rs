@@ -1,4 +1,4 @@
-//! Chapter 13: the round trip from ordinary, pinned and mapped memory.
+//! Chapter 14: the round trip from ordinary, pinned and mapped memory.
 
 mod stale;
 

@@ -1,4 +1,4 @@
-//! Chapter 14's benchmark: times each method of `savings.rs`, and the CPU's.
+//! Chapter 15's benchmark: times each method of `savings.rs`, and the CPU's.
 
 mod break_even;
 mod cpu;

@@ -1,4 +1,4 @@
-// Chapter 16's padded transpose, in Rust. `input` has `rows` rows of `columns`
+// Chapter 17's padded transpose, in Rust. `input` has `rows` rows of `columns`
 // elements, and `out` has `columns` rows of `rows`.
 
 // launch: transpose_padded<<<(2, 2), (32, 32)>>>(counting(3000), output(3000), 50, 60)

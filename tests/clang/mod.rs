@@ -1,7 +1,7 @@
 //! clang, held to NVRTC. docs/live-compiler.md says what must agree.
 //!
 //! ```sh
-//! KERNEL=word cargo test -p tests -- --ignored clang::  # only the files with this word
+//! KERNEL=word cargo test --test all -- --ignored clang::  # only the files with this word
 //! ```
 
 mod agreement;

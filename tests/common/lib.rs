@@ -1,6 +1,7 @@
 //! What the tests share.
 
 mod folder;
+pub mod tiny_model;
 
 use std::path::{Path, PathBuf};
 use std::process::Stdio;

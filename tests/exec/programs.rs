@@ -3,7 +3,7 @@
 //! Each file in `programs/` is correct, and must print what nvcc's build printed on a GPU. To record that:
 //!
 //! ```sh
-//! UPDATE_EXPECT=1 cargo test -p tests -- --ignored exec::programs::nvcc
+//! UPDATE_EXPECT=1 cargo test --test all -- --ignored exec::programs::nvcc
 //! ```
 //!
 //! The report on a file in `mistakes/` must name each line that ends with `// here`. Comments at a

@@ -167,6 +167,26 @@ fn the_book_shows_the_flower_that_its_kernel_draws() {
 }
 
 #[test]
+#[ignore = "needs NVRTC"]
+fn the_book_shows_the_photo_that_its_kernels_equalise() {
+    let folder = Folder::default();
+    let file = format!("{ROOT}/examples/equalise.cu");
+    let arguments = ["run", &file, "--save", "grey=dim.png", "--save", "out=equalised.png"];
+    expect(&mut folder.run("first-kernel", &arguments), true, &["No mistake found"]);
+    let [dim, equalised] = ["dim.png", "equalised.png"].map(|name| {
+        let saved = pixels(&folder.path(name));
+        assert!(saved == pixels(Path::new(&format!("{ROOT}/book/figures/histogram-{name}"))));
+        saved.1
+    });
+    let level = |grey: u8| {
+        let darker = dim.iter().filter(|other| **other <= grey).count();
+        (255.0 * darker as f64 / dim.len() as f64).round() as u8
+    };
+    let levels = Vec::from_iter((0..=255).map(level));
+    assert!(dim.iter().map(|grey| levels[*grey as usize]).eq(equalised));
+}
+
+#[test]
 fn the_book_shows_todays_pictures() {
     let chapter = fs::read_to_string(format!("{ROOT}/book/dimensions.md")).unwrap();
     for stage in ["original", "grey", "edges"] {

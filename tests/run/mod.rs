@@ -28,8 +28,8 @@
 //! leave every buffer with the simulator's bits, unless it has `tolerance` or `bits may differ`.
 //!
 //! ```sh
-//! KERNEL=word cargo test -p tests -- --ignored every_kernel  # paths with this word
-//! FIRST_KERNEL_DEVICE=gpu cargo test -p tests -- --ignored every_kernel
+//! KERNEL=word cargo test --test all -- --ignored every_kernel  # paths with this word
+//! FIRST_KERNEL_DEVICE=gpu cargo test --test all -- --ignored every_kernel
 //! ```
 
 mod claims;

@@ -65,6 +65,30 @@ fn maths_functions_are_the_standard_librarys() {
 
 #[test]
 #[ignore = "needs rust-src"]
+fn the_gpus_own_maths_is_close_at_every_size() {
+    let mut x = vec![0.0, 0.6, 0.599, 1e-40, 1e-20, 88.7, 89.0, 103.0, 1e30, f32::MAX];
+    x.extend([f32::INFINITY, f32::NAN]);
+    let mut random = fastrand::Rng::with_seed(1);
+    x.resize_with(256, || random.f32() * f32::powi(2.0, random.i32(-4..8)));
+    x.extend(x.clone().iter().map(|x| -x));
+    for (&x, found) in x.iter().zip(results::<f32, 8>("special", &x)) {
+        let exact = f64::from(x);
+        let precise = [exact.exp(), exact.exp2(), exact.tanh(), 1.0 / exact.sqrt()];
+        for (found, wanted) in found.into_iter().zip(precise.map(|wanted| wanted as f32)) {
+            let is_close =
+                approx::relative_eq!(found, wanted, epsilon = 3e-45, max_relative = 5e-7);
+            let is_same = is_close && found.is_sign_negative() == wanted.is_sign_negative();
+            assert!(is_same || found.is_nan() && wanted.is_nan(), "{x:e}: {found:e}, {wanted:e}");
+        }
+        if (0.01..3.0).contains(&x) {
+            let fast = [x.exp(), x.ln(), x.sin(), x.cos()];
+            approx::assert_relative_eq!(found[4..], fast[..], epsilon = 2e-6, max_relative = 2e-6);
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs rust-src"]
 fn each_shared_declaration_is_one_array() {
     let x = Vec::from_iter(0..32u32);
     for kernel in ["in_a_loop", "behind_a_function", "in_an_unrolled_loop", "of_one_name"] {

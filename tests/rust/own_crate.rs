@@ -1,4 +1,4 @@
-//! Chapter 19's recipe: a crate away from the checkout builds its kernel in build.rs.
+//! Chapter 22's recipe: a crate away from the checkout builds its kernel in build.rs.
 
 use common::assert_has;
 

@@ -118,6 +118,20 @@ fn the_transpose_gives_its_twins_bits() {
 }
 
 #[test]
+fn the_softmax_is_close_to_its_twin() {
+    let (cpp, rust) = (load("softmax.cu", "softmax_warp"), load("rust/softmax.rs", "softmax_warp"));
+    for (rows, width) in [(1u32, 1u32), (3, 31), (4, 32), (5, 33), (9, 1003)] {
+        let n = (rows * width) as usize;
+        let x = Vec::from_iter(random(n, 4).iter().map(|x| x * 20.0 - 200.0));
+        let config = shape([rows.div_ceil(4) + 1, 1, 1], [128, 1, 1]);
+        let wanted = output_of(&cpp, &[&x], n, &[Size::Narrow(rows), Size::Narrow(width)], config);
+        approx::assert_relative_eq!(wanted.iter().sum::<f32>(), rows as f32, max_relative = 1e-4);
+        let found = output_of(&rust, &[&x], n, &[Size::Wide(width as usize)], config);
+        approx::assert_relative_eq!(found[..], wanted[..], epsilon = 0.0, max_relative = 2e-6);
+    }
+}
+
+#[test]
 fn a_failed_index_names_the_line_and_the_thread() {
     let text = expect(example("rust_add").args(["--size", "1003", "--no-guard"]), false, &[]);
     let source = files::read("kernels/rust/add.rs").unwrap();

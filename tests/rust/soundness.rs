@@ -71,6 +71,18 @@ fn a_rows_length_counts_as_used() {
 
 #[test]
 #[ignore = "needs rust-src"]
+fn a_warp_gets_only_a_row_that_lies_wholly_in_the_buffer() {
+    let kernel = "fn k(#[rows_of(w)] mut o: OutputRows<u32>, w: usize) {\n\
+        if let Some(mut row) = o.mine() { for (_, e) in row.all_mine() { *e += 1; } } }";
+    for (width, sum) in [("0", 0), ("7", 98), ("33", 99), ("100", 100), ("101", 0), ("1 << 62", 0)]
+    {
+        let (code, text) = run_kernel(&format!("k<<<4, 128>>>(zeros(100), {width})"), kernel);
+        assert_eq!((code, text.contains(&format!(", sum {sum}\n"))), (0, true), "{text}");
+    }
+}
+
+#[test]
+#[ignore = "needs rust-src"]
 fn the_sums_refuse_another_block_size() {
     let source = xtask::files::read("kernels/rust/sum.rs").unwrap().replace("4, 256", "8, 128");
     for kernel in ["sum_shared", "sum_shuffle"] {

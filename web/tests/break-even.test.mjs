@@ -237,7 +237,7 @@ test("with scripts off, the plot stays", () =>
 test("it works from file://", () =>
   calculate({ fromDisk: true }, async (ui) => assert.equal((await ui.widths()).length, 4)));
 
-/** Runs `check` on chapter 14's calculator. */
+/** Runs `check` on chapter 15's calculator. */
 function calculate(options, check) {
   return visit("resident.html", options, (page) => {
     const figure = page.locator(".break-even");

@@ -1,4 +1,4 @@
-// The model of a matrix product's tiles, in chapter 17.
+// The model of a matrix product's tiles, in chapter 18.
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { assertNoSidewaysScroll, openBook, PHONE, THEMES } from "./book.mjs";

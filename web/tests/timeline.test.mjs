@@ -1,4 +1,4 @@
-// Chapter 13's model of streams and copies on a timeline.
+// Chapter 14's model of streams and copies on a timeline.
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { assertNoSidewaysScroll, openBook, PHONE, THEMES } from "./book.mjs";

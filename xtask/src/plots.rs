@@ -108,7 +108,7 @@ impl Plan {
         let peak = 2.0 * figure("The card", "f32 arithmetic")?;
         let ridge = intensity(figure("The card", "f32 turning point")?);
         let roof = vec![(first, peak * first / ridge), (ridge, peak), (last, peak)];
-        let series = [("the roof: the card's ratings", roof), ("chapter 12's kernel", measured)];
+        let series = [("the roof: the card's ratings", roof), ("chapter 13's kernel", measured)];
         Ok(plot::lines(title, axis(&self.x_label, true), axis(&self.unit, true), &series))
     }
 

@@ -26,7 +26,9 @@ pub enum Stage {
     Browser,
     /// Run the notebooks through evcxr
     Notebooks,
-    /// The command and the examples for Windows, under Wine. Only on request, like the next two
+    /// Lint and test the program `gpt2`, with the real model. Only on request, like the next three
+    Model,
+    /// The command and the examples for Windows, under Wine
     Windows,
     /// The same for Linux on Arm, under QEMU
     Arm,
@@ -103,6 +105,17 @@ impl Stage {
                     node::script("test")?.env("FIRST_KERNEL", command::build(None, false)?),
                 )
             }
+            Self::Model => {
+                setup::cpp_compilers()?;
+                command::run(&mut cargo(&[
+                    "clippy",
+                    "--locked",
+                    "--package=gpt2",
+                    "--",
+                    "--deny=warnings",
+                ]))?;
+                command::run(&mut cargo(&["test", "--locked", "--test=model", "--", "--nocapture"]))
+            }
             Self::Windows => emulated::windows::test(),
             Self::Arm => emulated::arm::test(),
             Self::Webkit => {
@@ -149,7 +162,14 @@ fn lint_rust() -> Result<()> {
     }
     command::run(&mut fmt)?;
     command::run(command::new("rustfmt").args(["--check", "--edition=2024"]).args(loose.concat()))?;
-    command::run(&mut cargo(&["clippy", "--locked", "--all-targets", "--", "--deny=warnings"]))?;
+    command::run(&mut cargo(&[
+        "clippy",
+        "--locked",
+        "--all-targets",
+        "--test=model",
+        "--",
+        "--deny=warnings",
+    ]))?;
     let mut without_driver = cargo(&["clippy", "--locked", "--package=first-kernel-sim"]);
     without_driver.args(["--no-default-features", "--", "--deny=warnings"]);
     command::run(&mut without_driver)?;

@@ -2,12 +2,13 @@
 
 use libm::Libm;
 
-use crate::ptx;
+use crate::{ptx, special};
 
 /// Maths in a kernel, by the standard library's names.
 ///
-/// The first four are single instructions, and give the host's bits. The rest come from the `libm`
-/// crate, so their last digit may differ from the host's and from CUDA's.
+/// The first four are single instructions, and give the host's bits. For an `f32`, `exp`, `exp2` and
+/// `tanh` use the GPU's special function units, as CUDA's do. The rest come from the `libm` crate.
+/// The last digit of those two groups may differ from the host's and from CUDA's.
 #[allow(missing_docs, reason = "each is the standard library's method of that name")]
 pub trait Float: Sized {
     fn sqrt(self) -> Self;
@@ -62,17 +63,27 @@ macro_rules! from_libm {
     )*};
 }
 
+macro_rules! from_special {
+    ($($method:ident() = $function:ident),*) => {$(
+        #[inline(always)]
+        fn $method(self) -> Self {
+            special::$function(self)
+        }
+    )*};
+}
+
 macro_rules! float {
-    ($type:ty: $sqrt:ident, $floor:ident, $ceil:ident, $fma:ident) => {
+    ($type:ty: $sqrt:ident, $floor:ident, $ceil:ident, $fma:ident, $powers:ident) => {
         impl Float for $type {
             instructions!(sqrt() = $sqrt, floor() = $floor, ceil() = $ceil);
             instructions!(mul_add(factor, addend) = $fma);
             from_libm!(round() = round, trunc() = trunc);
-            from_libm!(exp() = exp, ln() = log, log2() = log2, log10() = log10);
-            from_libm!(cbrt() = cbrt, exp2() = exp2, exp_m1() = expm1, ln_1p() = log1p);
+            $powers!(exp() = exp, exp2() = exp2, tanh() = tanh);
+            from_libm!(ln() = log, log2() = log2, log10() = log10);
+            from_libm!(cbrt() = cbrt, exp_m1() = expm1, ln_1p() = log1p);
             from_libm!(sin() = sin, cos() = cos, tan() = tan);
             from_libm!(asin() = asin, acos() = acos, atan() = atan);
-            from_libm!(sinh() = sinh, cosh() = cosh, tanh() = tanh);
+            from_libm!(sinh() = sinh, cosh() = cosh);
             from_libm!(atan2(x) = atan2, hypot(other) = hypot, powf(exponent) = pow);
 
             #[inline(always)]
@@ -112,5 +123,5 @@ macro_rules! float {
     };
 }
 
-float!(f32: sqrt_f32, floor_f32, ceil_f32, fma_f32);
-float!(f64: sqrt_f64, floor_f64, ceil_f64, fma_f64);
+float!(f32: sqrt_f32, floor_f32, ceil_f32, fma_f32, from_special);
+float!(f64: sqrt_f64, floor_f64, ceil_f64, fma_f64, from_libm);

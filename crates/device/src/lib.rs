@@ -27,6 +27,8 @@ mod output;
 mod panic;
 mod print;
 mod ptx;
+mod rows;
+mod special;
 
 pub use core::sync::atomic::Ordering::Relaxed;
 pub use core::sync::atomic::{AtomicI32, AtomicI64, AtomicU32, AtomicU64};
@@ -37,6 +39,8 @@ pub use first_kernel_macros::{kernel, print_line};
 pub use float::Float;
 pub use index::{Xyz, block_dim, block_idx, global_idx, grid_dim, thread_idx};
 pub use output::{Output, Output2d};
+pub use rows::{OutputRows, Row};
+pub use special::FastFloat;
 
 /// What the macros expand to.
 #[doc(hidden)]
@@ -46,4 +50,5 @@ pub mod __macros {
     pub use crate::output::{input, output, output_2d, value};
     pub use crate::print::{Print, format, print};
     pub use crate::ptx::on_the_host;
+    pub use crate::rows::output_rows;
 }

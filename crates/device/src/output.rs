@@ -96,7 +96,7 @@ impl<T> Output2d<T> {
 }
 
 #[inline(always)]
-fn is_one_dimensional() -> bool {
+pub fn is_one_dimensional() -> bool {
     let (block, grid) = (block_dim(), grid_dim());
     block.y | block.z | grid.y | grid.z == 1
 }

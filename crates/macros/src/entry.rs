@@ -101,13 +101,13 @@ fn argument(parameter: &Parameter, all: &[Parameter]) -> Result<TokenStream> {
         Kind::Input(_) => quote_spanned!(span=> #helpers::input(#name, #length)),
         Kind::Output(_) => quote_spanned!(span=> #helpers::output(#name, #length)),
         Kind::Raw(_) => quote!(::core::ptr::slice_from_raw_parts_mut(#name.as_ptr(), #length)),
-        Kind::Output2d { width, .. } => {
+        Kind::Matrix { width, maker, .. } => {
             let holder = all.iter().find(|other| other.name == *width && other.element().is_none());
             let Some(holder) = holder else {
                 return Err(Error::new_spanned(width, "no integer parameter has this name"));
             };
-            let width = raw_name(holder);
-            quote_spanned!(span=> #helpers::output_2d(#name, #length, #width as usize))
+            let (width, maker) = (raw_name(holder), Ident::new(maker, span));
+            quote_spanned!(span=> #helpers::#maker(#name, #length, #width as usize))
         }
     })
 }
@@ -118,7 +118,7 @@ fn note(kernel: &str, parameter: &Parameter) -> TokenStream {
     let kind = match parameter.kind {
         Kind::Value => "value",
         Kind::Input(_) => "input",
-        Kind::Output(_) | Kind::Output2d { .. } => "output",
+        Kind::Output(_) | Kind::Matrix { .. } => "output",
         Kind::Raw(_) => "raw",
     };
     let sized = parameter.element().unwrap_or(&parameter.written);

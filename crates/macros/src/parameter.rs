@@ -16,7 +16,12 @@ pub enum Kind {
     Value,
     Input(Type),
     Output(Type),
-    Output2d { element: Type, width: Ident },
+    /// An `Output2d` or an `OutputRows`, which the function `maker` makes.
+    Matrix {
+        element: Type,
+        width: Ident,
+        maker: &'static str,
+    },
     Raw(Type),
 }
 
@@ -38,7 +43,7 @@ impl Parameter {
         match &self.kind {
             Kind::Value => None,
             Kind::Input(element) | Kind::Output(element) | Kind::Raw(element) => Some(element),
-            Kind::Output2d { element, .. } => Some(element),
+            Kind::Matrix { element, .. } => Some(element),
         }
     }
 
@@ -55,12 +60,15 @@ fn kind(written: &Type, width: Option<Ident>) -> Result<Kind> {
     match (written, wrapper(written), width) {
         (Type::Group(group), _, width) => kind(&group.elem, width),
         (_, Some((name, element)), Some(width)) if name == "Output2d" => {
-            Ok(Kind::Output2d { element, width })
+            Ok(Kind::Matrix { element, width, maker: "output_2d" })
         }
-        (_, Some((name, _)), None) if name == "Output2d" => refuse(
+        (_, Some((name, element)), Some(width)) if name == "OutputRows" => {
+            Ok(Kind::Matrix { element, width, maker: "output_rows" })
+        }
+        (_, Some((name, _)), None) if name == "Output2d" || name == "OutputRows" => refuse(
             "say which parameter holds the length of a row: put `#[rows_of(width)]` before this one",
         ),
-        (_, _, Some(_)) => refuse("`#[rows_of]` belongs on an `Output2d`"),
+        (_, _, Some(_)) => refuse("`#[rows_of]` belongs on an `Output2d` or an `OutputRows`"),
         (_, Some((name, element)), _) if name == "Output" => Ok(Kind::Output(element)),
         (Type::Reference(reference), ..) => match &*reference.elem {
             _ if reference.mutability.is_some() => refuse(

@@ -60,7 +60,7 @@ fn transfers(report: &Report) -> Exhibit {
     rows.push(("CPU, all cores", Attempt::Took(report.largest().all_cores)));
     let (plot, table) = bars(report.largest(), &rows);
     let method = "Whole round trips. Pageable and staged run from Vec to Vec; the others need \
-        data that lives in pinned memory, and pinning it is not counted. See chapter 13.";
+        data that lives in pinned memory, and pinning it is not counted. See chapter 14.";
     Exhibit { title: "Round trips against the upload alone", method: method.into(), plot, table }
 }
 
@@ -85,7 +85,7 @@ fn bandwidth(report: &Report) -> Exhibit {
         title: "Bandwidth against array size",
         method: format!(
             "The kernel alone, at 12 bytes an element. Small arrays time only the launch. \
-             Up to {} fit in the L2 cache, and may pass the rating. See chapter 12.",
+             Up to {} fit in the L2 cache, and may pass the rating. See chapter 13.",
             counted(report.l2_cache_bytes / 12_000 * 1000, "element")
         ),
         plot: sweep.bandwidths(Axis::Logarithmic(sweep.x_label), |n| n, report.rated_gb_per_s),
@@ -100,7 +100,7 @@ fn sizes(report: &Report) -> Exhibit {
         ("mapped round trip", |at| at.mapped.time()),
         ("CPU, one core", |at| Some(at.one_core)),
     ];
-    let method = "One addition, from host memory to host memory. See chapters 7 and 13.";
+    let method = "One addition, from host memory to host memory. See chapters 7 and 14.";
     Sweep::new("elements", &report.sizes, |at| at.elements, &lines)
         .race("Break-even over size", method.into())
 }
@@ -112,7 +112,7 @@ fn reuse(report: &Report) -> Exhibit {
     ];
     let method = format!(
         "Additions on {}, each using the last one's result, between one copy in and one \
-         copy out. Neither side fuses its steps. See chapter 14.",
+         copy out. Neither side fuses its steps. See chapter 15.",
         counted(report.sweep_elements, "element")
     );
     Sweep::new("steps", &report.reuse, |at| at.steps, &lines).race("Break-even over reuse", method)
@@ -126,7 +126,7 @@ fn arithmetic(title: &'static str, report: &Report, points: &[Arithmetic]) -> Ex
     ];
     let method = format!(
         "Fused multiply-adds (FMAs) on each of {}. Both sides read and write memory once, \
-         and the CPU uses its vector instructions. See chapter 12.",
+         and the CPU uses its vector instructions. See chapter 13.",
         counted(report.sweep_elements, "element")
     );
     Sweep::new("FMAs an element", points, |at| at.rounds, &lines).race(title, method)

@@ -1,4 +1,4 @@
-//! Chapter 13's round trips for one addition: pinned, overlapped, mapped and staged.
+//! Chapter 14's round trips for one addition: pinned, overlapped, mapped and staged.
 //!
 //! The examples `pinned`, `overlap`, `staged` and `report` time them. For a kernel of
 //! your own, start from `examples/streams.rs`, which calls cudarc directly.

@@ -120,3 +120,10 @@ fn walks_down(x: &[u32], mut out: Output<u32>) {
     }
     *out.mine().unwrap() = sum;
 }
+
+#[kernel]
+fn special(x: &[f32], mut out: Output<[f32; 8]>) {
+    let x = x[global_idx().x];
+    let (exp, ln, sin, cos) = (x.fast_exp(), x.fast_ln(), x.fast_sin(), x.fast_cos());
+    *out.mine().unwrap() = [x.exp(), x.exp2(), x.tanh(), x.rsqrt(), exp, ln, sin, cos];
+}

@@ -23,6 +23,8 @@
 // launch: range<<<1, 4>>>(counting(4), output(4))
 // launch: own_index<<<2, 4>>>(output(8))
 // launch: adds_to_nothing<<<1, 64>>>(counting(64), output(64))
+// launch: partial_warp<<<1, 48>>>(zeros(64), 32)
+// launch: some_lanes_sum<<<1, 32>>>(zeros(20), 20)
 
 use first_kernel_device::*;
 
@@ -197,5 +199,23 @@ fn adds_to_nothing(x: &[f32], mut out: Output<f32>) {
         (*s)[t] += x[t];
         sync_threads();
         *out.mine().unwrap() = (*s)[63 - t];
+    }
+}
+
+#[kernel]
+fn partial_warp(#[rows_of(width)] mut out: OutputRows<f32>, width: usize) {
+    // finds: in blocks of whole warps
+    if let Some(mut row) = out.mine() {
+        row.all_mine().for_each(|(_, element)| *element = 1.0);
+    }
+}
+
+#[kernel]
+fn some_lanes_sum(#[rows_of(width)] mut out: OutputRows<f32>, width: usize) {
+    let mut row = out.mine().unwrap();
+    if thread_idx().x < width {
+        // finds: absent lane
+        let total = row.sum(1.0);
+        row.all_mine().for_each(|(_, element)| *element = total);
     }
 }

@@ -76,11 +76,11 @@ fn advice(race: &Race) -> String {
     if race.cpu() / race.round_trip < CLEAR_LEAD {
         reuse(race)
     } else if race.kernel <= race.round_trip / 2.0 {
-        "Copying and waiting take most of the time. Reduce those next (chapter 13).".into()
+        "Copying and waiting take most of the time. Reduce those next (chapter 14).".into()
     } else if race.launches > 1 && race.kernel / (race.launches as f64) < SHORT_KERNEL_MS {
-        "Very short launches take most of the time. Try to make fewer (chapter 14).".into()
+        "Very short launches take most of the time. Try to make fewer (chapter 15).".into()
     } else {
-        "The kernel takes most of the time. Tune it next (chapters 12 and 15).".into()
+        "The kernel takes most of the time. Tune it next (chapters 13 and 16).".into()
     }
 }
 

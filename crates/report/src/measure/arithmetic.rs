@@ -1,4 +1,4 @@
-//! More and more arithmetic on the same bytes, with chapter 12's kernels.
+//! More and more arithmetic on the same bytes, with chapter 13's kernels.
 
 use std::fmt::Debug;
 use std::sync::Arc;

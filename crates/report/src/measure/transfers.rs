@@ -1,4 +1,4 @@
-//! Chapter 13's round trips. Each is skipped if its pinned memory is refused.
+//! Chapter 14's round trips. Each is skipped if its pinned memory is refused.
 
 use std::sync::Arc;
 

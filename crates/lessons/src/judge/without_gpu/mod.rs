@@ -106,7 +106,7 @@ fn verdict(cpu: f64, floor: Floor, launches: f64) -> String {
     if launches > floor.round_trip() && likely_lead < CLEAR_LEAD {
         return format!(
             "Verdict: probably stay on the CPU. At that card's recorded speed, the launches alone \
-             would take about {} ms.\nFuse them, or replay them as a graph (chapter 14).",
+             would take about {} ms.\nFuse them, or replay them as a graph (chapter 15).",
             rounded(launches)
         );
     }

@@ -1,0 +1,244 @@
+// The kernels of GPT-2, for one token at a time. Every block size is a multiple of 32.
+
+// launch: embed<<<1, 64>>>(random(64, 10), random(64, 8), [7], [2], output(64), 64)
+// launch: layer_norm<<<1, 256>>>(random(768), [1; 768], zeros(768), output(768), 768)
+// launch: matvec<<<8, 256>>>(random(768, 64), random(768), zeros(64), output(64), 64, 768)
+// launch: attention<<<2, 128>>>(random(384, -1..1), random(16384, -1..1), random(16384), [99], output(128))
+// launch: gelu<<<1, 32>>>(counting(9, -4..), 9)
+// launch: argmax<<<1, 64>>>(random(1003), output(1), 1003)
+
+#include <math.h>
+
+__device__ float warp_sum(float value) {
+    for (int bit = 16; bit > 0; bit /= 2) {
+        value += __shfl_xor_sync(0xffffffff, value, bit);
+    }
+    return value;
+}
+
+__device__ float warp_max(float value) {
+    for (int bit = 16; bit > 0; bit /= 2) {
+        value = fmaxf(value, __shfl_xor_sync(0xffffffff, value, bit));
+    }
+    return value;
+}
+
+// Every thread of the block must call this, and all of them get the sum.
+__device__ float block_sum(float value) {
+    __shared__ float of_warp[32];
+    int lane = threadIdx.x % 32;
+    value = warp_sum(value);
+    __syncthreads(); // an earlier call may still be reading
+    if (lane == 0) {
+        of_warp[threadIdx.x / 32] = value;
+    }
+    __syncthreads();
+    return warp_sum(lane < blockDim.x / 32 ? of_warp[lane] : 0);
+}
+
+__device__ float block_max(float value) {
+    __shared__ float of_warp[32];
+    int lane = threadIdx.x % 32;
+    value = warp_max(value);
+    __syncthreads();
+    if (lane == 0) {
+        of_warp[threadIdx.x / 32] = value;
+    }
+    __syncthreads();
+    return warp_max(lane < blockDim.x / 32 ? of_warp[lane] : -INFINITY);
+}
+
+// ANCHOR: embed
+extern "C" __global__ void embed(const float* of_token, const float* of_position,
+                                 const int* token, const int* position, float* x,
+                                 int width) {
+    int i = blockIdx.x * blockDim.x + threadIdx.x;
+    if (i < width) {
+        x[i] = of_token[*token * width + i] + of_position[*position * width + i];
+    }
+}
+// ANCHOR_END: embed
+
+// The whole block works on one row.
+__device__ void normalise(const float* x, const float* gain, const float* bias,
+                          float* out, int width) {
+    float sum = 0;
+    for (int i = threadIdx.x; i < width; i += blockDim.x) {
+        sum += x[i];
+    }
+    float mean = block_sum(sum) / width;
+    float squares = 0;
+    for (int i = threadIdx.x; i < width; i += blockDim.x) {
+        squares += (x[i] - mean) * (x[i] - mean);
+    }
+    float scale = rsqrtf(block_sum(squares) / width + 1e-5f);
+    for (int i = threadIdx.x; i < width; i += blockDim.x) {
+        out[i] = (x[i] - mean) * scale * gain[i] + bias[i];
+    }
+}
+
+extern "C" __global__ void layer_norm(const float* x, const float* gain,
+                                      const float* bias, float* out, int width) {
+    int start = blockIdx.x * width;
+    normalise(x + start, gain, bias, out + start, width);
+}
+
+// ANCHOR: matvec
+// All 32 lanes must call this. n is a multiple of 4, and both arrays are aligned.
+__device__ float warp_dot(const float* a, const float* b, int n) {
+    float sum = 0;
+#pragma unroll 6
+    for (int i = threadIdx.x % 32; i < n / 4; i += 32) {
+        float4 p = ((const float4*)a)[i];
+        float4 q = ((const float4*)b)[i];
+        sum += p.x * q.x + p.y * q.y + p.z * q.z + p.w * q.w;
+    }
+    return warp_sum(sum);
+}
+
+extern "C" __global__ void matvec(const float* weights, const float* x,
+                                  const float* bias, float* out, int rows,
+                                  int columns) {
+    int row = (blockIdx.x * blockDim.x + threadIdx.x) / 32;
+    if (row < rows) {
+        float sum = warp_dot(&weights[row * columns], x, columns);
+        if (threadIdx.x % 32 == 0) {
+            out[row] = sum + bias[row];
+        }
+    }
+}
+// ANCHOR_END: matvec
+
+// ANCHOR: attention
+const int HEAD = 64; // the numbers in one head's query, key or value
+
+// A block for each head, with a thread for each position that the cache has room for.
+extern "C" __global__ void attention(const float* qkv, float* all_keys,
+                                     float* all_values, const int* position,
+                                     float* out) {
+    __shared__ float query[HEAD];
+    __shared__ float shares[1024];
+    __shared__ float partial[1024];
+    int t = threadIdx.x;
+    int room = blockDim.x;
+    int now = *position;
+    int width = gridDim.x * HEAD;
+    float* keys = &all_keys[blockIdx.x * HEAD * room];     // HEAD rows of `room`
+    float* values = &all_values[blockIdx.x * room * HEAD]; // `room` rows of HEAD
+
+    // Add this token's key and value to the cache.
+    if (t < HEAD) {
+        int i = blockIdx.x * HEAD + t;
+        query[t] = qkv[i];
+        keys[t * room + now] = qkv[width + i];
+        values[now * HEAD + t] = qkv[2 * width + i];
+    }
+    __syncthreads();
+
+    // Thread t scores token t. The softmax of the scores gives each token's share.
+    float score = -INFINITY;
+    if (t <= now) {
+        float sum = 0;
+#pragma unroll 32
+        for (int i = 0; i < HEAD; i++) {
+            sum += query[i] * keys[i * room + t];
+        }
+        score = sum / sqrtf(HEAD);
+    }
+    float power = expf(score - block_max(score));
+    shares[t] = power / block_sum(power);
+    __syncthreads();
+
+    // Mix the values. Each group of 64 threads takes some of the tokens.
+    float mixed = 0;
+#pragma unroll 8
+    for (int token = t / HEAD; token <= now; token += room / HEAD) {
+        mixed += shares[token] * values[token * HEAD + t % HEAD];
+    }
+    partial[t] = mixed;
+    __syncthreads();
+    if (t < HEAD) {
+        for (int other = t + HEAD; other < room; other += HEAD) {
+            mixed += partial[other];
+        }
+        out[blockIdx.x * HEAD + t] = mixed;
+    }
+}
+// ANCHOR_END: attention
+
+__device__ float gelu_of(float x) {
+    return 0.5f * x * (1 + tanhf(0.7978845608f * (x + 0.044715f * x * x * x)));
+}
+
+extern "C" __global__ void gelu(float* x, int n) {
+    int i = blockIdx.x * blockDim.x + threadIdx.x;
+    if (i < n) {
+        x[i] = gelu_of(x[i]);
+    }
+}
+
+extern "C" __global__ void add(float* x, const float* change, int n) {
+    int i = blockIdx.x * blockDim.x + threadIdx.x;
+    if (i < n) {
+        x[i] += change[i];
+    }
+}
+
+// One block finds the index of the largest element. Of equal ones, it takes the first.
+extern "C" __global__ void argmax(const float* x, int* best, int n) {
+    __shared__ int first;
+    float peak = -INFINITY;
+    int place = 0;
+#pragma unroll 16
+    for (int i = threadIdx.x; i < n; i += blockDim.x) {
+        if (x[i] > peak) {
+            peak = x[i];
+            place = i;
+        }
+    }
+    if (threadIdx.x == 0) {
+        first = n - 1;
+    }
+    if (peak == block_max(peak)) {
+        atomicMin(&first, place);
+    }
+    __syncthreads();
+    if (threadIdx.x == 0) {
+        *best = first;
+    }
+}
+
+// ANCHOR: matvec_add
+// matvec, and then add.
+extern "C" __global__ void matvec_add(const float* weights, const float* x,
+                                      const float* bias, float* out, int rows,
+                                      int columns) {
+    int row = (blockIdx.x * blockDim.x + threadIdx.x) / 32;
+    if (row < rows) {
+        float sum = warp_dot(&weights[row * columns], x, columns);
+        if (threadIdx.x % 32 == 0) {
+            out[row] += sum + bias[row];
+        }
+    }
+}
+// ANCHOR_END: matvec_add
+
+// ANCHOR: norm_matvec
+// layer_norm, matvec and perhaps gelu. It needs `columns` floats of shared memory.
+extern "C" __global__ void norm_matvec(const float* gain, const float* norm_bias,
+                                       const float* weights, const float* x,
+                                       const float* bias, float* out, int rows,
+                                       int columns, int with_gelu) {
+    extern __shared__ __align__(16) float normed[];
+    normalise(x, gain, norm_bias, normed, columns);
+    __syncthreads();
+
+    int row = (blockIdx.x * blockDim.x + threadIdx.x) / 32;
+    if (row < rows) {
+        float sum = warp_dot(&weights[row * columns], normed, columns) + bias[row];
+        if (threadIdx.x % 32 == 0) {
+            out[row] = with_gelu ? gelu_of(sum) : sum;
+        }
+    }
+}
+// ANCHOR_END: norm_matvec
