@@ -79,13 +79,38 @@ fn matrices_need_not_be_square() {
 
 #[test]
 fn long_arrays_and_rows_take_the_paths_that_short_ones_miss() {
-    // Three levels of blocks, and more tiles than one warp can look back over.
-    expect(example("scan").args(["--size", "300001"]), true, &["filter: "]);
+    // Three levels of blocks.
+    expect(example("scan").args(["--size", "70001"]), true, &["filter: "]);
     for (columns, is_held) in [("16384", true), ("16385", false)] {
         let mut softmax = example("softmax");
         softmax.args(["--rows", "2", "--size", columns]);
         let text = expect(&mut softmax, true, &["softmax_online: all"]);
         assert_eq!(text.contains("softmax_registers: all"), is_held, "{text}");
+    }
+}
+
+/// The simulator finishes each block before the next, so there a real scan never looks far back.
+#[test]
+#[ignore = "needs NVRTC"]
+fn the_scan_looks_back_over_unfinished_tiles() {
+    const TILE: usize = 8192;
+    let source = xtask::files::read("kernels/scan_fast.cu").unwrap();
+    let source = source.replace("// launch:", "// was:").replace("// expect:", "// was:");
+    for (tile, complete) in [(5, None), (40, None), (40, Some(3)), (40, Some(8)), (70, Some(69))] {
+        // Each tile adds up to 1, but a complete report says 1,000.
+        let report =
+            |other| if Some(other) == complete { (2u64 << 32) + 1000 } else { (1 << 32) + 1 };
+        let reports = Vec::from_iter((0..tile).map(report).chain([0]));
+        let (start, n) = (tile * TILE, tile * TILE + 2);
+        let before = complete.map_or(tile, |complete| 1000 + tile - 1 - complete);
+        let lines = format!(
+            "// launch: scan_one_pass<<<1, 256>>>([1; {n}], zeros({n}), {reports:?}, [{tile}], {n})\n\
+             // expect: out[{start}] == [{}, {}]\n",
+            before + 1,
+            before + 2
+        );
+        let (code, text) = common::run_file("scan.cu", source.clone() + &lines, &[]);
+        assert_eq!((code, text.contains("comment holds")), (0, true), "{text}");
     }
 }
 

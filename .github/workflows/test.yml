@@ -27,6 +27,7 @@ jobs:
           path: ${{ runner.temp }}/first-kernel/tools
           key: tools-${{ hashFiles('crates/tools/src/lib.rs', 'web/package-lock.json', 'xtask/python/requirements.txt') }}
       - run: cargo xtask test
+      - run: cargo xtask test model
       - name: Refuse to publish a book that is not live, or lacks the licences of its parts
         run: test -s target/book/live/engine.wasm && test -s target/book/live/licences.txt
       - uses: actions/upload-pages-artifact@v5
