@@ -7,9 +7,6 @@ use first_kernel::cudarc::driver::{LaunchConfig, PushKernelArg};
 use first_kernel::lesson::{self, commas};
 
 const BINS: usize = 256;
-const BLOCK_SIZE: u32 = 512;
-/// Four such blocks fill an SM of the book's card.
-const BLOCKS_AN_SM: u32 = 4;
 
 /// Counts how often each value occurs among random bytes, and among equal ones.
 #[derive(Parser)]
@@ -42,9 +39,12 @@ fn main() -> Result<()> {
 
     // ANCHOR: shape
     let sms = ctx.attribute(Attribute::CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT)?;
+    // Four blocks of 512 threads fill an SM of the book's card.
+    let to_fill_the_card = 4 * sms as u32;
+    let with_enough_work = (n as u32).div_ceil(16_384);
     let config = LaunchConfig {
-        grid_dim: (BLOCKS_AN_SM * sms as u32, 1, 1),
-        block_dim: (BLOCK_SIZE, 1, 1),
+        grid_dim: (to_fill_the_card.min(with_enough_work), 1, 1),
+        block_dim: (512, 1, 1),
         shared_mem_bytes: 0,
     };
     // ANCHOR_END: shape

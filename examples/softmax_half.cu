@@ -1,28 +1,19 @@
-// The softmax of a row of 4,096 equal scores. Each share should be 1 / 4096, or 0.000244.
+// Adds up a row's powers in both types. The row is its peak, and 300 scores that are 8 lower.
 
-// launch: sum_in_half<<<1, 1>>>(zeros(4096), in_half = output(4096), 4096)
-// launch: sum_in_float<<<1, 1>>>(zeros(4096), in_float = output(4096), 4096)
+// launch: add_powers<<<1, 1>>>([-8; 300], totals = output(2), 300)
 
 #include <cuda_fp16.h>
 
 // ANCHOR: both
-extern "C" __global__ void sum_in_half(const half* x, half* out, int width) {
-    half total = 0;
-    for (int i = 0; i < width; i++) {
-        total += hexp(x[i]);
+extern "C" __global__ void add_powers(const half* below_peak, float* totals, int n) {
+    half in_half = 1; // the peak's own power
+    float in_float = 1;
+    for (int i = 0; i < n; i++) {
+        float power = expf((float)below_peak[i]);
+        in_half += (half)power;
+        in_float += power;
     }
-    for (int i = 0; i < width; i++) {
-        out[i] = hexp(x[i]) / total;
-    }
-}
-
-extern "C" __global__ void sum_in_float(const half* x, half* out, int width) {
-    float total = 0;
-    for (int i = 0; i < width; i++) {
-        total += expf(__half2float(x[i]));
-    }
-    for (int i = 0; i < width; i++) {
-        out[i] = __float2half(expf(__half2float(x[i])) / total);
-    }
+    totals[0] = in_half;
+    totals[1] = in_float;
 }
 // ANCHOR_END: both

@@ -4,7 +4,6 @@
 // launch: layer_norm<<<1, 256>>>(random(768), [1; 768], zeros(768), output(768), 768)
 // launch: matvec<<<8, 256>>>(random(768, 64), random(768), zeros(64), output(64), 64, 768)
 // launch: attention<<<2, 128>>>(random(384, -1..1), random(16384, -1..1), random(16384), [99], output(128))
-// launch: gelu<<<1, 32>>>(counting(9, -4..), 9)
 // launch: argmax<<<1, 64>>>(random(1003), output(1), 1003)
 
 #include <math.h>
@@ -113,9 +112,9 @@ extern "C" __global__ void matvec(const float* weights, const float* x,
 const int HEAD = 64; // the numbers in one head's query, key or value
 
 // A block for each head, with a thread for each position that the cache has room for.
-extern "C" __global__ void attention(const float* qkv, float* all_keys,
-                                     float* all_values, const int* position,
-                                     float* out) {
+extern "C" __global__ void __launch_bounds__(1024)
+attention(const float* qkv, float* all_keys, float* all_values, const int* position,
+          float* out) {
     __shared__ float query[HEAD];
     __shared__ float shares[1024];
     __shared__ float partial[1024];
@@ -185,7 +184,8 @@ extern "C" __global__ void add(float* x, const float* change, int n) {
 }
 
 // One block finds the index of the largest element. Of equal ones, it takes the first.
-extern "C" __global__ void argmax(const float* x, int* best, int n) {
+extern "C" __global__ void __launch_bounds__(1024)
+argmax(const float* x, int* best, int n) {
     __shared__ int first;
     float peak = -INFINITY;
     int place = 0;

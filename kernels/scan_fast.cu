@@ -40,8 +40,8 @@ __device__ void store_four(unsigned* out, unsigned i, unsigned n, uint4 four) {
 }
 
 // ANCHOR: look_back
-// A tile's report holds a sum in its low half, and says in its high half what was
-// added. One store writes both, so no other block can see one without the other.
+// A report's low half is a sum. Its high half says whether that covers this tile only,
+// or all tiles so far. One store writes both, so no block sees one without the other.
 typedef unsigned long long Report;
 const Report NOT_YET = 0;
 const Report THIS_TILE = 1ull << 32;
@@ -71,7 +71,7 @@ __device__ unsigned look_back(volatile Report* reports, int tile) {
 extern "C" __global__ void __launch_bounds__(WARPS * 32)
 scan_one_pass(const unsigned* x, unsigned* out, Report* reports, unsigned* next_tile,
               int n) {
-    __shared__ unsigned tile;
+    __shared__ unsigned ticket;
     __shared__ unsigned warp_totals[WARPS];
     __shared__ unsigned before_tile;
     int warp = threadIdx.x / 32;
@@ -80,10 +80,11 @@ scan_one_pass(const unsigned* x, unsigned* out, Report* reports, unsigned* next_
     // Blocks may start in any order. With tiles handed out in the order of starting,
     // a block waits only for blocks that are already running.
     if (threadIdx.x == 0) {
-        tile = atomicAdd(next_tile, 1);
+        ticket = atomicAdd(next_tile, 1);
     }
     __syncthreads();
 
+    unsigned tile = ticket;
     unsigned first = tile * TILE + warp * (TILE / WARPS) + lane * 4;
     uint4 fours[FOURS];
 #pragma unroll
@@ -108,10 +109,10 @@ scan_one_pass(const unsigned* x, unsigned* out, Report* reports, unsigned* next_
     unsigned before_warp = 0;
     unsigned tile_total = 0;
     for (int other = 0; other < WARPS; other++) {
-        before_warp += other < warp ? warp_totals[other] : 0;
-        tile_total += warp_totals[other];
+        unsigned total = warp_totals[other];
+        before_warp += other < warp ? total : 0;
+        tile_total += total;
     }
-    // ANCHOR: report
     if (warp == 0) {
         if (lane == 0) {
             atomicExch(&reports[tile], THIS_TILE | tile_total);
@@ -123,12 +124,12 @@ scan_one_pass(const unsigned* x, unsigned* out, Report* reports, unsigned* next_
         }
     }
     __syncthreads();
-    // ANCHOR_END: report
 
+    unsigned earlier = before_tile + before_warp;
 #pragma unroll
     for (int k = 0; k < FOURS; k++) {
         uint4 four = fours[k];
-        four.x += before_tile + before_warp + before[k];
+        four.x += earlier + before[k];
         four.y += four.x;
         four.z += four.y;
         four.w += four.z;

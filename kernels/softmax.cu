@@ -103,8 +103,8 @@ __device__ float block_max(float value) {
 // ANCHOR: registers
 const int EACH = 16; // so a block needs a thread for every 16 columns
 
-extern "C" __global__ void softmax_registers(const float* x, float* out, int rows,
-                                             int width) {
+extern "C" __global__ void __launch_bounds__(1024)
+softmax_registers(const float* x, float* out, int rows, int width) {
     int start = blockIdx.x * width;
     float mine[EACH];
     float peak = -INFINITY;

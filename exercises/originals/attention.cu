@@ -46,9 +46,9 @@ __device__ float block_max(float value) {
 const int HEAD = 64; // the numbers in one head's query, key or value
 
 // A block for each head, with a thread for each position that the cache has room for.
-extern "C" __global__ void attention(const float* qkv, float* all_keys,
-                                     float* all_values, const int* position,
-                                     float* out) {
+extern "C" __global__ void __launch_bounds__(1024)
+attention(const float* qkv, float* all_keys, float* all_values, const int* position,
+          float* out) {
     __shared__ float query[HEAD];
     __shared__ float shares[1024];
     __shared__ float partial[1024];

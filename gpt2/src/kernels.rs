@@ -80,7 +80,8 @@ impl Kernels {
     }
 
     /// # Safety
-    /// `token` and `position` must each hold the number of a row of their table.
+    /// `token` and `position` must each hold the number of a row of their table,
+    /// and `x` must be as long as a row.
     pub unsafe fn embed(
         &self,
         weights: &Weights,
@@ -142,7 +143,9 @@ impl Kernels {
         ensure!(
             qkv.len() == 3 * out.len() && cache.keys.len() == cache.values.len()
         );
-        let config = shape(out.len() / HEAD, cache.keys.len() / out.len());
+        let room = cache.keys.len() / out.len();
+        ensure!(room.is_multiple_of(HEAD));
+        let config = shape(out.len() / HEAD, room);
         let mut launch = self.stream.launch_builder(&self.functions["attention"]);
         launch.arg(qkv).arg(&mut cache.keys).arg(&mut cache.values);
         launch.arg(position).arg(out);

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use first_kernel::cudarc::driver::sys::CUgraphInstantiate_flags;
 use first_kernel::cudarc::driver::sys::CUstreamCaptureMode::*;
 use first_kernel::cudarc::driver::{CudaGraph, CudaSlice, CudaStream};
@@ -128,10 +128,11 @@ impl Model {
         kernels.matvec(&weights.tokens, &self.normed, &mut self.logits)?;
         kernels.argmax(&self.logits, &mut self.best)?;
         let best = self.stream.clone_dtoh(&self.best)?[0];
-        // ANCHOR_END: predict
         let is_token = (0..self.config.vocabulary as i32).contains(&best);
-        is_token.then_some(best as u32).context("`argmax` chose no token")
+        ensure!(is_token, "`argmax` chose no token");
+        Ok(best as u32)
     }
+    // ANCHOR_END: predict
 
     /// The score that the last `predict` gave to each token.
     pub fn logits(&self) -> Result<Vec<f32>> {
@@ -152,7 +153,8 @@ impl Model {
 
     fn queue_layers(&mut self) -> Result<()> {
         let (token, position) = (&self.token, &self.position);
-        // SAFETY: both hold 0, or a value that `read` has checked.
+        // SAFETY: both hold 0, or a value that `read` has checked. The tables and
+        // `x` have the width in `config`.
         unsafe { self.kernels.embed(&self.weights, token, position, &mut self.x) }?;
         for index in 0..self.config.layers {
             if self.is_fused {

@@ -96,7 +96,7 @@ fn the_debugger_agrees_with_printf_on_every_kernel_of_the_book() {
     paths.retain(|path| !path.starts_with("kernels/refused"));
     assert!(paths.len() > 30);
     let without_values = paths.par_iter().filter(|path| {
-        let whole = files::read(path).unwrap();
+        let whole = with_random_photos(&files::read(path).unwrap());
         let is_a_launch = |line: &&str| line.starts_with("// launch:");
         let mut launches = Vec::from_iter(whole.lines().filter(is_a_launch).map(String::from));
         if launches.is_empty() {
@@ -130,4 +130,10 @@ fn the_debugger_agrees_with_printf_on_every_kernel_of_the_book() {
     });
     let without_values: Vec<_> = without_values.collect();
     assert!(without_values.is_empty(), "a launch printed nothing to compare in {without_values:?}");
+}
+
+/// The debugger's engine reads no file.
+fn with_random_photos(source: &str) -> String {
+    let source = source.replace("file<unsigned char>(\"dim.png\")", "random(900, 30..100)");
+    source.replace("width(\"dim.png\")", "30").replace("height(\"dim.png\")", "30")
 }

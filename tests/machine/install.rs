@@ -84,7 +84,7 @@ fn installs_from_its_packages() {
     let mut package =
         xtask::command::cargo(&["package", "--workspace", "--no-verify", "--allow-dirty"]);
     // The live book is built from a checkout, so its crate is not published.
-    let unpublished = ["exercises", "tests", "xtask", "first-kernel-web-engine"];
+    let unpublished = ["exercises", "gpt2", "tests", "xtask", "first-kernel-web-engine"];
     package.args(unpublished.map(|name| format!("--exclude={name}")));
     run(package.arg("--target-dir").arg(source.path()));
 

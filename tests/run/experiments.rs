@@ -10,12 +10,15 @@ use xtask::files;
 struct Experiment {
     file: String,
     chapter: Option<String>,
+    /// A kernel whose launches make its inputs.
+    after: Option<String>,
     changes: Vec<(Vec<[String; 2]>, i32, Vec<String>)>,
 }
 
-fn check(kernel: &str, Experiment { file, chapter, changes }: &Experiment) {
+fn check(kernel: &str, Experiment { file, chapter, after, changes }: &Experiment) {
     let mut start = files::read(file).unwrap();
     let mut flags = vec!["--profile", "--kernel", kernel];
+    flags.extend(after.iter().flat_map(|earlier| ["--kernel", earlier]));
     if let Some(chapter) = chapter {
         let text = files::read(&format!("book/{chapter}.md")).unwrap();
         let beginning = format!("// launch: {kernel}<<<");
