@@ -281,8 +281,6 @@ export interface Exercise {
   hints: string[];
   /** The file as a reader first finds it. */
   original: string;
-  /** Where the site has its reference solution's PTX. */
-  solution: string;
 }
 
 export interface Judgement {

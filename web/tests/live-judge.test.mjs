@@ -39,8 +39,7 @@ test("the page has the command's exercises and hints", () =>
     const expected = EXERCISES.map(({ name, file, chapter, title, hints }) => {
       return { name, file, chapter, title, hints, original: source(`exercises/originals/${file}`) };
     });
-    const listed = await call("exercises");
-    assert.deepEqual(listed, expected.map((exercise, index) => ({ ...exercise, solution: listed[index].solution })));
+    assert.deepEqual(await call("exercises"), expected);
   }));
 
 test("an untouched exercise fails in the command's very words, with no compiler", () =>

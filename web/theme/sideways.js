@@ -4,35 +4,48 @@
 "use strict";
 
 const Sideways = (() => {
+  /** @type {WeakMap<Element, { frame: HTMLElement, name: string }>} */
+  const watched = new WeakMap();
+  const resizes = new ResizeObserver((entries) => update(entries.map(({ target }) => target)));
+
   /**
-   * Keeps a frame's cues, and its scroller's place in the tab order, true to what is hidden.
-   * @param {HTMLElement} frame
-   * @param {HTMLElement} scroller
-   * @param {string} name What a screen reader calls the scroller.
+   * Makes each frame's cues, and its scroller's place in the tab order, true to what is hidden.
+   * @param {Element[]} scrollers
    */
-  function watch(frame, scroller, name) {
-    function update() {
-      const hidden = scroller.scrollWidth - scroller.clientWidth;
+  function update(scrollers) {
+    // Measuring after each change would lay the whole page out again each time.
+    const measured = scrollers.map((scroller) => {
+      return { scroller, hidden: scroller.scrollWidth - scroller.clientWidth, left: scroller.scrollLeft };
+    });
+    for (const { scroller, hidden, left } of measured) {
+      const own = watched.get(scroller);
+      if (!own) continue;
       const scrolls = hidden > 0;
-      frame.classList.toggle("scrolls", scrolls);
-      frame.classList.toggle("more-left", scrolls && scroller.scrollLeft >= 1);
-      frame.classList.toggle("more-right", scrolls && hidden - scroller.scrollLeft >= 1);
+      own.frame.classList.toggle("scrolls", scrolls);
+      own.frame.classList.toggle("more-left", scrolls && left >= 1);
+      own.frame.classList.toggle("more-right", scrolls && hidden - left >= 1);
       if (scrolls) {
         scroller.setAttribute("tabindex", "0");
         scroller.setAttribute("role", "group");
-        scroller.setAttribute("aria-label", `${name}, which scrolls sideways`);
+        scroller.setAttribute("aria-label", `${own.name}, which scrolls sideways`);
       } else {
         scroller.removeAttribute("tabindex");
         scroller.removeAttribute("role");
         scroller.removeAttribute("aria-label");
       }
     }
+  }
 
+  /**
+   * @param {HTMLElement} frame
+   * @param {HTMLElement} scroller
+   * @param {string} name What a screen reader calls the scroller.
+   */
+  function watch(frame, scroller, name) {
+    watched.set(scroller, { frame, name });
     frame.classList.add("sideways");
-    new ResizeObserver(update).observe(scroller);
-    // A font that arrives late changes the content's width, but not the scroller's.
-    document.fonts.ready.then(update);
-    scroller.addEventListener("scroll", update);
+    resizes.observe(scroller);
+    scroller.addEventListener("scroll", () => update([scroller]));
     scroller.addEventListener("keydown", keepArrowKeys);
   }
 
@@ -67,6 +80,10 @@ const Sideways = (() => {
     const code = box.querySelector("code");
     if (code) watch(box, code, "Code");
   }
+  // A font that arrives late changes the content's width, but not the scroller's.
+  const updateAll = () => update([...document.querySelectorAll(".sideways > *")]);
+  document.fonts.ready.then(updateAll);
+  document.fonts.addEventListener("loadingdone", updateAll);
 
   return { enclose };
 })();

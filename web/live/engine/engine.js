@@ -156,9 +156,8 @@ export class Engine {
    */
   async #solutionTo({ exercise }) {
     if (exercise === undefined) return undefined;
-    /** @type {import("../engine.js").Exercise[]} */
-    const exercises = await this.#exercises();
-    const path = exercises.find(({ name }) => name === exercise)?.solution;
+    const files = await this.#shipped.files();
+    const path = files.find((file) => file.exercise === exercise)?.solution;
     return path === undefined ? "" : this.#shipped.download(path);
   }
 }

@@ -2,7 +2,7 @@
 import { downloadJson, once } from "./downloads.js";
 
 /**
- * @typedef {{ path: string, source: string, ptx: string | null }} File an entry of sources.json
+ * @typedef {{ path: string, source: string, ptx: string | null, exercise?: string, solution?: string }} File an entry of sources.json
  * @typedef {{ optimised: string, judged: string | null, checking: { Ok?: string, Err?: string } }} Builds
  * @typedef {{ number: number, text: string }} Line
  */

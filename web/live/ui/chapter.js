@@ -1,6 +1,6 @@
 // The listings of a chapter that are marked as live. docs/writing.md describes the markup.
 import { Cell } from "./cell.js";
-import { hasLaunchLine, launchesIn, surroundings, withoutAnchors, withoutLaunches } from "./kernel-file.js";
+import { hasLaunchLine, launchesIn, surroundings, withoutAnchors, withoutExpectations, withoutLaunches } from "./kernel-file.js";
 
 /** @import { Engine } from "../engine.js" */
 
@@ -37,7 +37,8 @@ function startCell(engine, frame, key) {
     if (typeof text !== "string") return text;
     const whole = withoutAnchors(text);
     if (showsOwnLaunch) return { source: whole, folded: surroundings(whole, listings) };
-    const source = withoutLaunches(whole);
+    // The file's `expect` comments are about its own launches.
+    const source = withoutLaunches(launch ? withoutExpectations(whole) : whole);
     return {
       source,
       launch: launch ?? launchesIn(text, kernels?.trim().split(/\s+/)),

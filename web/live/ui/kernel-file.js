@@ -2,6 +2,7 @@
 
 const ANCHOR = /^\s*\/\/ ANCHOR(_END)?:/;
 const CONSTANT = /^(const|constexpr|#define) /;
+const EXPECT = /^\s*\/\/\s*expect:/;
 const LAUNCH = /^\s*\/\/\s*launch:\s*/;
 
 /** @type {(text: string) => boolean} */
@@ -22,6 +23,11 @@ export function withoutAnchors(text) {
 export function withoutLaunches(text) {
   const kept = linesOf(text).filter((line) => !LAUNCH.test(line));
   return kept.join("\n").replace(/\n{3,}/g, "\n\n").trim();
+}
+
+/** @type {(text: string) => string} */
+export function withoutExpectations(text) {
+  return linesOf(text).filter((line) => !EXPECT.test(line)).join("\n");
 }
 
 /**

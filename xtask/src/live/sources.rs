@@ -31,15 +31,22 @@ struct Builds {
 pub fn write(site: &str) -> Result<()> {
     let nvrtc = if HAS_NVRTC { Some(Nvrtc::load(&setup::nvrtc()?)?) } else { None };
     let clang = Clang { file: Clang::set_up()? };
+    let mut exercises = exercises::all();
+    exercises.retain(|exercise| !exercise.is_host_code());
     let mut listed = Vec::new();
     for path in paths()? {
         let source = files::read(&path)?;
         let builds = builds(nvrtc.as_ref(), &clang, &path, &source)?;
         let ptx = builds.map(|builds| write_json(site, files::stem(&path), &builds)).transpose()?;
-        listed.push(json!({ "path": path, "source": source, "ptx": ptx }));
+        let mut entry = json!({ "path": path, "source": source, "ptx": ptx });
+        if let Some(exercise) = exercises.iter().find(|exercise| original_of(exercise) == path) {
+            entry["exercise"] = json!(exercise.name);
+            entry["solution"] = json!(write_solution(site, &clang, exercise)?);
+        }
+        listed.push(entry);
     }
     write_packed(&format!("{site}/sources.json.packed"), &listed)?;
-    write_packed(&format!("{site}/exercises.json.packed"), &kernel_exercises(site, &clang)?)
+    write_packed(&format!("{site}/exercises.json.packed"), &for_the_cells(exercises)?)
 }
 
 /// Gives its path in the site. That has a hash, so a browser's cache never pairs it with another
@@ -94,17 +101,25 @@ fn builds(
     Ok(Some(Builds { optimised, judged: judged.map(|compiled| compiled.ptx), checking }))
 }
 
-fn kernel_exercises(site: &str, clang: &Clang) -> Result<Vec<Value>> {
+fn original_of(exercise: &Exercise) -> String {
+    format!("{ORIGINALS}/{}", exercise.file)
+}
+
+/// Gives the path of its PTX in the site.
+fn write_solution(site: &str, clang: &Clang, exercise: &Exercise) -> Result<String> {
+    let task = Task::read(exercise, &exercises::built_in_file)?;
+    let ptx = clang.compile(&Request::new(&task.solution_name, &task.solution))?.ptx;
+    write_json(site, &format!("{}-solution", exercise.name), &ptx)
+}
+
+fn for_the_cells(exercises: Vec<Exercise>) -> Result<Vec<Value>> {
     let mut listed = Vec::new();
-    for exercise in exercises::all().into_iter().filter(|exercise| !exercise.is_host_code()) {
-        let original = files::read(&format!("{ORIGINALS}/{}", exercise.file))?;
-        let task = Task::read(&exercise, &exercises::built_in_file)?;
-        let ptx = clang.compile(&Request::new(&task.solution_name, &task.solution))?.ptx;
-        let solution = write_json(site, &format!("{}-solution", exercise.name), &ptx)?;
+    for exercise in exercises {
+        let original = files::read(&original_of(&exercise))?;
         let Exercise { name, file, chapter, title, hints, .. } = exercise;
         listed.push(json!({
             "name": name, "file": file, "chapter": chapter, "title": title, "hints": hints,
-            "original": original, "solution": solution,
+            "original": original,
         }));
     }
     Ok(listed)
