@@ -132,6 +132,22 @@ fn the_softmax_is_close_to_its_twin() {
 }
 
 #[test]
+fn gelu_runs_about_as_many_instructions_as_its_twin() {
+    let stream = device().default_stream();
+    let x = Vec::from_iter(random(4096, 5).iter().map(|x| x * 6.0 - 9.0));
+    let [cpp, rust] = ["gpt2.cu", "rust/softmax.rs"].map(|path| {
+        let (kernel, mut d_x) = (load(path, "gelu"), stream.clone_htod(&x).unwrap());
+        let mut launch = kernel.launch_builder(&stream);
+        launch.arg(&mut d_x);
+        if path.ends_with(".cu") {
+            launch.arg(&4096i32);
+        }
+        launch.profile(one_thread_each(4096, 128)).unwrap().total().instructions
+    });
+    assert!(cpp > 0 && rust * 10 <= cpp * 11, "{rust} in Rust, and {cpp} in C++");
+}
+
+#[test]
 fn a_failed_index_names_the_line_and_the_thread() {
     let text = expect(example("rust_add").args(["--size", "1003", "--no-guard"]), false, &[]);
     let source = files::read("kernels/rust/add.rs").unwrap();
