@@ -9,12 +9,14 @@
 template <class Stored>
 __device__ void softmax(const Stored* x, Stored* out) {
     float peak = x[2]; // the largest of these three
+    float powers[3];
     float total = 0;
     for (int i = 0; i < 3; i++) {
-        total += expf((float)x[i] - peak);
+        powers[i] = expf((float)x[i] - peak);
+        total += powers[i];
     }
     for (int i = 0; i < 3; i++) {
-        out[i] = expf((float)x[i] - peak) / total;
+        out[i] = powers[i] / total;
     }
 }
 

@@ -1,4 +1,4 @@
-"""Runs one cell at a time in the evcxr kernel, and collects all that it wrote."""
+"""Runs cells in the evcxr kernel, and collects all that each one wrote."""
 
 import contextlib
 import os
@@ -15,7 +15,8 @@ from jupyter_client.manager import start_new_kernel
 
 CELL_SECONDS = 1200
 MARK = "FIRST_KERNEL_END_OF_CELL"
-OUTPUT_TYPES = {"stream", "execute_result", "display_data", "error"}
+PRINT_MARKS = f'println!("{MARK}"); eprintln!("{MARK}");'
+OUTPUT_TYPES = {"execute_result", "display_data", "error"}
 HARMLESS_STDERR = re.compile(r"\s*(Compiling|note:|No configuration file found|$)")
 
 
@@ -52,6 +53,23 @@ def started_in(folder):
             manager.shutdown_kernel(now=True)
 
 
+def require_success(source, outputs, expected_complaint=None):
+    # To evcxr, a panic or an `Err` from `?` is a success that wrote to stderr.
+    complaints = [
+        line
+        for output in outputs
+        if output.get("name") == "stderr"
+        for line in output.text.splitlines()
+        if not HARMLESS_STDERR.match(line)
+        if not (expected_complaint and expected_complaint in line)
+    ]
+    for output in outputs:
+        if output.output_type == "error":
+            complaints += [output.evalue, *output.traceback]
+    if complaints:
+        raise CellError("\n".join([source, "failed:", *complaints]))
+
+
 class Evcxr:
     def __init__(self, manager, client, log_file):
         self.manager, self.client, self.log_file = manager, client, log_file
@@ -60,48 +78,45 @@ class Evcxr:
         """What the kernel has written to Jupyter's terminal."""
         return self.log_file.read_text()
 
-    def run(self, source, expected_complaint=None):
-        """Returns the cell's outputs. Raises if it failed in any unexpected way."""
-        outputs = self.outputs(source)
-        # To evcxr, a panic or an `Err` from `?` is a success that wrote to stderr.
-        complaints = [
-            line
-            for output in outputs
-            if output.get("name") == "stderr"
-            for line in output.text.splitlines()
-            if not HARMLESS_STDERR.match(line)
-            if not (expected_complaint and expected_complaint in line)
-        ]
-        for output in outputs:
-            if output.output_type == "error":
-                complaints += [output.evalue, *output.traceback]
-        if complaints:
-            raise CellError("\n".join([source, "failed:", *complaints]))
+    def run(self, source):
+        """Returns the cell's outputs. Raises if it failed."""
+        [outputs] = self.outputs([source])
+        require_success(source, outputs)
         return outputs
 
-    def outputs(self, source):
-        # Other threads forward stdout and stderr, at times after the cell is reported
+    def outputs(self, sources):
+        """Each cell's outputs. The list ends early if a later cell does not compile."""
+        # Other threads forward stdout and stderr, at times after a cell is reported
         # done. Each keeps its order, so a mark printed next shows that all has come.
-        self.client.execute(source, stop_on_error=False)
-        marking = self.client.execute(f'println!("{MARK}"); eprintln!("{MARK}");')
-        deadline = time.monotonic() + CELL_SECONDS
-        outputs, awaited = [], {"stdout", "stderr", "idle"}
-        while awaited:
-            message = self._next_message(source, deadline)
+        # The next cell prints it, because a cell of its own would be compiled too.
+        marked = [f"{PRINT_MARKS}\n{source}" for source in [*sources[1:], ""]]
+        ids = [
+            self.client.execute(source, stop_on_error=False)
+            for source in [sources[0], *marked]
+        ]
+        outputs = [[] for _ in ids]
+        ended = {"stdout": 0, "stderr": 0, "idle": -1}
+        while min(ended.values()) < len(sources):
+            running = sources[min(ended["idle"] + 1, len(sources) - 1)]
+            message = self._next_message(running, time.monotonic() + CELL_SECONDS)
             kind, content = message["msg_type"], message["content"]
-            is_marking = message["parent_header"].get("msg_id") == marking
-            if kind == "stream" and content["text"].endswith(f"{MARK}\n"):
-                awaited.remove(content["name"])
-                content["text"] = content["text"].removesuffix(f"{MARK}\n")
-                if not content["text"]:
-                    continue
-            if kind in OUTPUT_TYPES:
-                outputs.append(nbformat.v4.output_from_msg(message))
-            if is_marking and kind == "error":
-                break
-            if is_marking and content.get("execution_state") == "idle":
-                awaited.remove("idle")
-        return outputs
+            parent = message["parent_header"].get("msg_id")
+            if kind == "stream":
+                cell = ended[content["name"]]
+                if content["text"].endswith(f"{MARK}\n"):
+                    ended[content["name"]] += 1
+                    content["text"] = content["text"].removesuffix(f"{MARK}\n")
+                if content["text"]:
+                    outputs[cell].append(nbformat.v4.output_from_msg(message))
+            elif parent in ids:
+                cell = ids.index(parent)
+                if kind in OUTPUT_TYPES:
+                    outputs[cell].append(nbformat.v4.output_from_msg(message))
+                if kind == "error" and cell > 0:
+                    return outputs[: min(cell + 1, len(sources))]
+                if content.get("execution_state") == "idle":
+                    ended["idle"] = cell
+        return outputs[:-1]
 
     def _next_message(self, source, deadline):
         while time.monotonic() < deadline:

@@ -47,9 +47,21 @@ def shown(cell):
     return "".join(parts)
 
 
-def check(kernel, cell, shows, lacks=()):
+def check(kernel, cell, shows):
+    check_all(kernel, [(cell, shows, [])])
+
+
+def check_all(kernel, steps):
+    """Each step is a cell, what it must show, and what it must not."""
+    outputs = iter(kernel.outputs([cell.source for cell, _, _ in steps]))
+    for cell, shows, lacks in steps:
+        cell.outputs = next(outputs)
+        judge(cell, shows, lacks)
+
+
+def judge(cell, shows, lacks):
     complains = cell.metadata.get("first_kernel", {}).get("complains")
-    cell.outputs = kernel.run(cell.source, complains)
+    evcxr.require_success(cell.source, cell.outputs, complains)
     text = shown(cell)
     problems = [f"should show {phrase!r}" for phrase in shows if phrase not in text]
     problems += [f"should not show {phrase!r}" for phrase in lacks if phrase in text]
@@ -69,28 +81,26 @@ def edited(cell, old, new):
     return nbformat.v4.new_code_cell(cell.source.replace(old, new))
 
 
-def run_cell(kernel, cell, skips_edit):
-    """Runs it as written, edited if it has an edit, and then as written again."""
+def steps_of(cell, skips_edit):
+    """It runs as written, edited if it has an edit, and then as written again."""
     if untyped := UNTYPED_LET.search(cell.source):
         raise MismatchError(f"{untyped[0]}\nshould name one variable and its type")
     if COMPILES.search(cell.source) and DECLARES_BUFFER.search(cell.source):
         raise MismatchError(f"{cell.source}\nwould lose a buffer to a kernel's typo")
     wanted = cell.metadata.get("first_kernel", {})
-    check(kernel, cell, wanted.get("shows", []), wanted.get("lacks", []))
+    shows, lacks = wanted.get("shows", []), wanted.get("lacks", [])
     if "edit" in wanted and not skips_edit:
         old, new, phrase = wanted["edit"]
-        if phrase in shown(cell):
-            raise MismatchError(f"{cell.source}\nhas an edit that proves nothing")
-        check(kernel, edited(cell, old, new), [phrase])
+        # An edit proves nothing if its result shows without it.
+        steps = [(cell, shows, [*lacks, phrase])]
+        steps.append((edited(cell, old, new), [phrase], []))
+    else:
+        steps = [(cell, shows, lacks)]
     if "also_runs" in wanted:
-        check(kernel, edited(cell, *wanted["also_runs"]), [])
+        steps.append((edited(cell, *wanted["also_runs"]), [], []))
     if not cell.source.startswith(":"):
-        check(
-            kernel,
-            copy.deepcopy(cell),
-            wanted.get("shows", []),
-            wanted.get("lacks", []),
-        )
+        steps.append((copy.deepcopy(cell), shows, lacks))
+    return steps
 
 
 def run_notebook(path, save, is_built_ahead):
@@ -98,11 +108,12 @@ def run_notebook(path, save, is_built_ahead):
     cells = [cell for cell in notebook.cells if cell.cell_type == "code"]
     if len(cells) > MOST_CODE_CELLS:
         raise MismatchError(f"it has over {MOST_CODE_CELLS} code cells")
+    steps = []
+    for cell in cells:
+        # The machine with the GPU may not be set up for an edited Rust kernel.
+        steps += steps_of(cell, skips_edit=save and "rust_kernel" in cell.source)
     with evcxr.started_in(FOLDER) as kernel:
-        for cell in cells:
-            # The machine with the GPU may not be set up for an edited Rust kernel.
-            skips_edit = save and "rust_kernel" in cell.source
-            run_cell(kernel, cell, skips_edit)
+        check_all(kernel, steps)
         if is_built_ahead and "Compiling first-kernel" in kernel.log():
             raise MismatchError(f"it built the crate again:\n{kernel.log()}")
     if save:
@@ -157,6 +168,13 @@ def failing_cells_fail():
                     raise MismatchError(f"should say {reason!r}: {error}") from None
             else:
                 raise MismatchError(f"`{source}` passed")
+        # In one batch too, each failure is charged to its own cell.
+        outputs = kernel.outputs(["40 + 2", late, "40 + 3", "missing", "40 + 4"])
+        has_failed = [
+            "empty string" in str(own) or "cannot find" in str(own) for own in outputs
+        ]
+        if has_failed != [False, True, False, True]:
+            raise MismatchError(f"the wrong cells failed: {outputs}")
 
 
 def a_typo_in_a_kernel_costs_nothing():
@@ -166,13 +184,13 @@ def a_typo_in_a_kernel_costs_nothing():
     with evcxr.started_in(FOLDER) as kernel:
         for cell in cells[:first]:
             kernel.run(cell.source)
-        outputs = kernel.outputs(edited(cells[first], "sqrtf", "sqrft").source)
+        [outputs] = kernel.outputs([edited(cells[first], "sqrtf", "sqrft").source])
         # One message cannot be cut in two, as lines on stderr can.
         views = [output.data["text/plain"] for output in outputs if "data" in output]
         if not any("sqrft" in view for view in views):
             raise MismatchError(f"the error should be one output: {outputs}")
         check(kernel, nbformat.v4.new_code_cell("lab::buffer(&d_in)?"), ["121"])
-        failed = str(kernel.outputs("verify(&[1], |_| 2)?;"))
+        failed = str(kernel.outputs(["verify(&[1], |_| 2)?;"]))
         if "wrong results" not in failed or "backtrace" in failed:
             raise MismatchError(f"a failed `verify` should be one line: {failed}")
 
