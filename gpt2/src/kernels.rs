@@ -13,18 +13,11 @@ use crate::config::HEAD;
 use crate::swap;
 use crate::weights::{Linear, Norm, Weights};
 
-const BLOCK_SIZE: usize = 256;
-const NAMES: [&str; 9] = [
-    "embed",
-    "layer_norm",
-    "matvec",
-    "attention",
-    "gelu",
-    "add",
-    "argmax",
-    "matvec_add",
-    "norm_matvec",
-];
+const BLOCK_SIZE: u32 = 256;
+/// The kernels that run when nothing is fused.
+pub const PLAIN: [&str; 7] =
+    ["embed", "layer_norm", "matvec", "attention", "gelu", "add", "argmax"];
+const FUSED: [&str; 2] = ["matvec_add", "norm_matvec"];
 
 type Floats = CudaSlice<f32>;
 
@@ -39,16 +32,16 @@ pub struct Kernels {
     functions: HashMap<&'static str, CudaFunction>,
 }
 
-fn shape(blocks: usize, block_size: usize) -> LaunchConfig {
+fn shape(blocks: usize, block_size: u32) -> LaunchConfig {
     LaunchConfig {
         grid_dim: (blocks as u32, 1, 1),
-        block_dim: (block_size as u32, 1, 1),
+        block_dim: (block_size, 1, 1),
         shared_mem_bytes: 0,
     }
 }
 
 fn thread_for_each(n: usize) -> LaunchConfig {
-    shape(n.div_ceil(BLOCK_SIZE), BLOCK_SIZE)
+    first_kernel::lesson::one_thread_each(n, BLOCK_SIZE)
 }
 
 fn warp_for_each(rows: usize) -> LaunchConfig {
@@ -70,7 +63,7 @@ impl Kernels {
         let ptx = first_kernel::compile("kernels/gpt2.cu", source)?;
         let module = stream.context().load_module(ptx.clone())?;
         let mut functions = HashMap::new();
-        for name in NAMES {
+        for name in PLAIN.into_iter().chain(FUSED) {
             functions.insert(name, module.load_function(name)?);
         }
         for file in own_files {
@@ -145,7 +138,7 @@ impl Kernels {
         );
         let room = cache.keys.len() / out.len();
         ensure!(room.is_multiple_of(HEAD));
-        let config = shape(out.len() / HEAD, room);
+        let config = shape(out.len() / HEAD, room as u32);
         let mut launch = self.stream.launch_builder(&self.functions["attention"]);
         launch.arg(qkv).arg(&mut cache.keys).arg(&mut cache.values);
         launch.arg(position).arg(out);

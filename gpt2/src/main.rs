@@ -9,6 +9,7 @@ use std::time::Instant;
 use anyhow::{Error, Result, ensure};
 use clap::Parser;
 use first_kernel::lesson::{self, commas, counted};
+use first_kernel::timing::Samples;
 use first_kernel_words::visible;
 use gpt2::{Config, Model, Options, parse_file};
 use tokenizers::{DecodeOptions, EncodeOptions, Tokenizer};
@@ -69,7 +70,7 @@ fn main() -> Result<()> {
     for &token in &prompt {
         model.read(token)?;
     }
-    let mut times = Vec::new();
+    let mut times_ms = Vec::new();
     let mut last = None;
     for _ in 0..args.tokens {
         let start = Instant::now();
@@ -77,7 +78,7 @@ fn main() -> Result<()> {
             model.read(token)?;
         }
         let token = model.predict()?;
-        times.push(start.elapsed());
+        times_ms.push(start.elapsed().as_secs_f64() * 1e3);
         if Some(token) == config.end {
             break;
         }
@@ -91,13 +92,11 @@ fn main() -> Result<()> {
     println!();
 
     // The first time includes waiting for the prompt.
-    if let [_, later @ ..] = &mut times[..]
-        && !later.is_empty()
+    let later = times_ms.into_iter().skip(1).collect();
+    if let Some(samples) = Samples::from_values(later)
         && !model.is_simulated()
     {
-        later.sort();
-        let median = later[later.len() / 2];
-        eprintln!("The median token took {:.3} ms.", median.as_secs_f64() * 1e3);
+        eprintln!("The median token took {:.3} ms.", samples.median());
     }
     Ok(())
 }

@@ -9,9 +9,7 @@ use first_kernel::cudarc::driver::{CudaContext, CudaFunction};
 use first_kernel::cudarc::nvrtc::Ptx;
 use first_kernel::simulator::{Kernel, Module};
 
-/// The kernels that run when nothing is fused.
-const NAMES: [&str; 7] =
-    ["embed", "layer_norm", "matvec", "attention", "gelu", "add", "argmax"];
+use crate::kernels::PLAIN;
 
 /// The kernels in the file that have the name of one in `ours`.
 pub fn load(
@@ -28,7 +26,7 @@ pub fn load(
     let module = ctx.load_module(ptx)?;
 
     let mut found = HashMap::new();
-    for name in NAMES {
+    for name in PLAIN {
         if let Some(kernel) = theirs.kernels().iter().find(|k| k.name == name) {
             let (given, needed) = (types(kernel), types(ours.kernel(name)?));
             ensure!(
@@ -41,7 +39,7 @@ pub fn load(
     ensure!(
         !found.is_empty(),
         "{file} has no `extern \"C\"` kernel with one of these names: {}",
-        NAMES.join(", ")
+        PLAIN.join(", ")
     );
     Ok(found)
 }
