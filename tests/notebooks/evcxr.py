@@ -96,9 +96,10 @@ class Evcxr:
         ]
         outputs = [[] for _ in ids]
         ended = {"stdout": 0, "stderr": 0, "idle": -1}
+        deadline = time.monotonic() + CELL_SECONDS
         while min(ended.values()) < len(sources):
             running = sources[min(ended["idle"] + 1, len(sources) - 1)]
-            message = self._next_message(running, time.monotonic() + CELL_SECONDS)
+            message = self._next_message(running, deadline)
             kind, content = message["msg_type"], message["content"]
             parent = message["parent_header"].get("msg_id")
             if kind == "stream":
@@ -116,6 +117,7 @@ class Evcxr:
                     return outputs[: min(cell + 1, len(sources))]
                 if content.get("execution_state") == "idle":
                     ended["idle"] = cell
+                    deadline = time.monotonic() + CELL_SECONDS
         return outputs[:-1]
 
     def _next_message(self, source, deadline):
