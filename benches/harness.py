@@ -87,10 +87,17 @@ def by_clock(repeats: int, work: Callable[[], object]) -> list[float]:
 
 
 def report(label: str, samples: list[float], actual: Floats, expected: Floats) -> None:
-    """Check every element, and only then print the samples as a line of JSON."""
-    wrong = np.flatnonzero(actual != expected)
+    """Check every element, and only then print the samples."""
+    report_checked(label, samples, actual == expected, actual.size)
+
+
+def report_checked(
+    label: str, samples: list[float], is_right: NDArray[np.bool_], elements: int
+) -> None:
+    """Print the samples as a line of JSON, if every result is right."""
+    wrong = np.flatnonzero(~is_right)
     if wrong.size:
         print(f"{label}: {wrong.size:,} wrong results, from element {wrong[0]}")
         sys.exit(WRONG_RESULT)
-    row = {"section": f"{actual.size} elements", "label": label, "ms": samples}
+    row = {"section": f"{elements} elements", "label": label, "ms": samples}
     print(json.dumps(row), flush=True)

@@ -1,7 +1,9 @@
-// NVIDIA's own sum and matrix product: CUB's DeviceReduce, and cuBLAS.
+// NVIDIA's own sum, histogram and scan from CUB, and its matrix product from cuBLAS.
 
 #include <cmath>
+#include <cub/device/device_histogram.cuh>
 #include <cub/device/device_reduce.cuh>
+#include <cub/device/device_scan.cuh>
 #include <cublas_v2.h>
 #include <numeric>
 #include <thread>
@@ -29,29 +31,60 @@ template <class T> std::vector<T> download(const T* buffer, size_t n) {
     return values;
 }
 
-void time_sum(int n) {
+template <class T> std::vector<T> random_integers(int n) {
     std::mt19937 generator(1);
-    std::vector<unsigned> h_x(n);
-    for (unsigned& value : h_x) value = generator();
-    unsigned* d_x = upload(h_x);
-    unsigned* d_total = upload(std::vector<unsigned>{0});
+    std::vector<T> values(n);
+    for (T& value : values) value = generator();
+    return values;
+}
+
+// `call` runs one of CUB's algorithms, from an input to an output.
+template <class T, class Call>
+void time_cub(const char* label, const std::vector<T>& h_x,
+              const std::vector<unsigned>& expected, Call call) {
+    T* d_x = upload(h_x);
+    unsigned* d_out = upload(std::vector<unsigned>(expected.size()));
 
     // The first call only says how much room it needs. That is not timed.
     void* room = nullptr;
     size_t bytes = 0;
-    check(cub::DeviceReduce::Sum(room, bytes, d_x, d_total, n));
+    check(call(room, bytes, d_x, d_out));
     check(cudaMalloc(&room, bytes));
-    Samples samples = by_events(REPEATS, [&] {
-        check(cub::DeviceReduce::Sum(room, bytes, d_x, d_total, n));
-    });
+    Samples samples = by_events(REPEATS, [&] { check(call(room, bytes, d_x, d_out)); });
 
-    if (download(d_total, 1)[0] != std::accumulate(h_x.begin(), h_x.end(), 0u)) {
-        fail("CUB sum", 0);
+    std::vector<unsigned> h_out = download(d_out, expected.size());
+    for (size_t i = 0; i < expected.size(); i++) {
+        if (h_out[i] != expected[i]) fail(label, i);
     }
-    print("CUB sum", samples, n);
+    print(label, samples, h_x.size());
     check(cudaFree(room));
-    check(cudaFree(d_total));
+    check(cudaFree(d_out));
     check(cudaFree(d_x));
+}
+
+void time_sum(int n) {
+    std::vector<unsigned> h_x = random_integers<unsigned>(n);
+    unsigned total = std::accumulate(h_x.begin(), h_x.end(), 0u);
+    time_cub("CUB sum", h_x, {total}, [&](void* room, size_t& bytes, auto x, auto out) {
+        return cub::DeviceReduce::Sum(room, bytes, x, out, n);
+    });
+}
+
+void time_histogram(int n) {
+    std::vector<unsigned char> h_x = random_integers<unsigned char>(n);
+    std::vector<unsigned> counts(256);
+    for (unsigned char value : h_x) counts[value]++;
+    time_cub("CUB histogram", h_x, counts, [&](void* room, size_t& bytes, auto x, auto out) {
+        return cub::DeviceHistogram::HistogramEven(room, bytes, x, out, 257, 0, 256, n);
+    });
+}
+
+void time_scan(int n) {
+    std::vector<unsigned> h_x = random_integers<unsigned>(n), totals(n);
+    std::partial_sum(h_x.begin(), h_x.end(), totals.begin());
+    time_cub("CUB scan", h_x, totals, [&](void* room, size_t& bytes, auto x, auto out) {
+        return cub::DeviceScan::InclusiveSum(room, bytes, x, out, n);
+    });
 }
 
 // ANCHOR: cublas
@@ -117,5 +150,8 @@ void time_products(int side) {
 int main() {
     check(cudaSetDevice(0));
     time_sum(1 << 28);
+    time_sum(123532032); // as many bytes as a token of GPT-2 reads
+    time_histogram(1 << 28);
+    time_scan(1 << 28);
     time_products(4096);
 }

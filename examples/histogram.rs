@@ -1,26 +1,31 @@
-//! Chapter 12: four ways to count bytes, each checked against the CPU.
+//! Chapter 12: four ways to count bytes, each timed, and checked against the CPU.
 
 use anyhow::Result;
 use clap::Parser;
 use first_kernel::cudarc::driver::sys::CUdevice_attribute as Attribute;
-use first_kernel::cudarc::driver::{LaunchConfig, PushKernelArg};
-use first_kernel::lesson::{self, commas};
+use first_kernel::cudarc::driver::{CudaSlice, LaunchConfig, PushKernelArg};
+use first_kernel::lesson::{self, counted};
+use first_kernel::timing::Bench;
 
 const BINS: usize = 256;
 
 /// Counts how often each value occurs among random bytes, and among equal ones.
 #[derive(Parser)]
 struct Args {
-    /// Bytes to count
-    #[arg(long, default_value = "100003", value_parser = lesson::size)]
-    size: usize,
+    /// Bytes to count [default: 2^28, or a few on the simulator]
+    #[arg(long, value_parser = lesson::size)]
+    size: Option<usize>,
+    /// Timed runs of each kernel
+    #[arg(long, default_value = "5", value_parser = lesson::repeats)]
+    repeats: usize,
 }
 
 fn main() -> Result<()> {
-    let Args { size: n } = lesson::args();
+    let Args { size, repeats } = lesson::args();
     let ctx = first_kernel::open()?;
     let stream = ctx.default_stream();
-    println!("Device: {}", ctx.name()?);
+    let mut bench = Bench::start(&ctx, "histogram", repeats)?;
+    let n = bench.size(size, 1 << 28);
     lesson::require_memory(&ctx, 2 * n)?;
     let source = include_str!("../kernels/histogram.cu");
     let ptx = first_kernel::compile("kernels/histogram.cu", source)?;
@@ -28,12 +33,10 @@ fn main() -> Result<()> {
 
     let mut h_random = vec![0u8; n];
     fastrand::Rng::with_seed(1).fill(&mut h_random);
+    let d_random = stream.clone_htod(&h_random)?;
+    let expected = count_on_cpu(&h_random);
     // The hardest input, because every thread updates the same bin.
-    let h_equal = vec![200u8; n];
-    let inputs = [
-        ("random", stream.clone_htod(&h_random)?, count_on_cpu(&h_random)),
-        ("equal", stream.clone_htod(&h_equal)?, count_on_cpu(&h_equal)),
-    ];
+    let d_equal = stream.clone_htod(&vec![200u8; n])?;
     let mut d_counts = stream.alloc_zeros::<u32>(BINS)?;
     let len = n as i32;
 
@@ -49,21 +52,28 @@ fn main() -> Result<()> {
     };
     // ANCHOR_END: shape
 
+    bench.section(counted(n, "element"));
     for way in ["global", "private", "wide", "lanes"] {
-        let kernel = module.load_function(&format!("histogram_{way}"))?;
-        for (kind, d_x, expected) in &inputs {
-            stream.memset_zeros(&mut d_counts)?;
+        let name = format!("histogram_{way}");
+        let kernel = module.load_function(&name)?;
+        let count = |d_x: &CudaSlice<u8>, d_counts: &mut CudaSlice<u32>| {
+            stream.memset_zeros(d_counts)?;
             let mut launch = stream.launch_builder(&kernel);
-            launch.arg(d_x).arg(&mut d_counts).arg(&len);
+            launch.arg(d_x).arg(d_counts).arg(&len);
             // SAFETY: each kernel reads n bytes, and there is a count for every
             // value of a byte. A whole buffer is aligned as a uint4 needs.
             unsafe { launch.launch(config) }?;
-            let h_counts = stream.clone_dtoh(&d_counts)?;
-            lesson::verify(&h_counts, |bin| expected[bin])?;
-            let bytes = commas(n);
-            println!("{way}: the counts of {bytes} {kind} bytes match the CPU's.");
-        }
+            Ok(())
+        };
+        bench.events(&name, &stream, || count(&d_random, &mut d_counts))?;
+        let h_counts = stream.clone_dtoh(&d_counts)?;
+        lesson::verify(&h_counts, |bin| expected[bin])?;
+
+        count(&d_equal, &mut d_counts)?;
+        let h_counts = stream.clone_dtoh(&d_counts)?;
+        lesson::verify(&h_counts, |bin| if bin == 200 { n as u32 } else { 0 })?;
     }
+    bench.finish();
     Ok(())
 }
 

@@ -2,12 +2,13 @@
 
 use std::sync::Arc;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use clap::Parser;
 use first_kernel::cudarc::driver::{
     CudaModule, CudaSlice, CudaStream, LaunchConfig, PushKernelArg,
 };
-use first_kernel::lesson::{self, commas};
+use first_kernel::lesson::{self, counted};
+use first_kernel::timing::Bench;
 
 const BLOCK_SIZE: u32 = 256;
 /// Must equal TILE in kernels/scan_fast.cu.
@@ -18,17 +19,21 @@ const LEAST: u32 = 3_000_000_000;
 /// Scans random numbers in two ways, and keeps the large ones.
 #[derive(Parser)]
 struct Args {
-    /// Elements in the array
-    #[arg(long, default_value = "100003", value_parser = lesson::size)]
-    size: usize,
+    /// Elements in the array [default: 2^28, or a few on the simulator]
+    #[arg(long, value_parser = lesson::size)]
+    size: Option<usize>,
+    /// Timed runs of each scan
+    #[arg(long, default_value = "20", value_parser = lesson::repeats)]
+    repeats: usize,
 }
 
 fn main() -> Result<()> {
-    let Args { size: n } = lesson::args();
+    let Args { size, repeats } = lesson::args();
     let ctx = first_kernel::open()?;
     let stream = ctx.default_stream();
-    println!("Device: {}", ctx.name()?);
-    lesson::require_memory(&ctx, 4 * n * size_of::<u32>())?;
+    let mut bench = Bench::start(&ctx, "scan", repeats)?;
+    let n = bench.size(size, 1 << 28);
+    lesson::require_memory(&ctx, 5 * n * size_of::<u32>())?;
     let source = include_str!("../kernels/scan.cu");
     let module =
         ctx.load_module(first_kernel::compile("kernels/scan.cu", source)?)?;
@@ -44,20 +49,23 @@ fn main() -> Result<()> {
         totals.push(total);
     }
     let d_x = stream.clone_htod(&h_x)?;
+    let mut d_out = stream.alloc_zeros::<u32>(n)?;
 
-    let h_out = stream.clone_dtoh(&scan(&stream, &module, &d_x)?)?;
-    lesson::verify(&h_out, |i| totals[i])?;
-    println!("scan: all {} totals match the CPU's.", commas(n));
+    bench.section(counted(n, "element"));
+    bench.events("copy", &stream, || Ok(stream.memcpy_dtod(&d_x, &mut d_out)?))?;
 
-    let h_out = stream.clone_dtoh(&scan_in_one_pass(&stream, &d_x)?)?;
-    lesson::verify(&h_out, |i| totals[i])?;
-    println!("scan_in_one_pass: all {} totals match the CPU's.", commas(n));
+    bench.events("scan", &stream, || scan(&stream, &module, &d_x, &mut d_out))?;
+    lesson::verify(&stream.clone_dtoh(&d_out)?, |i| totals[i])?;
+
+    stream.memset_zeros(&mut d_out)?;
+    time_one_pass(&bench, &stream, &d_x, &mut d_out)?;
+    lesson::verify(&stream.clone_dtoh(&d_out)?, |i| totals[i])?;
 
     let h_kept = filter(&stream, &module, &d_x)?;
     h_x.retain(|&value| value >= LEAST);
     lesson::verify(&[h_kept.len()], |_| h_x.len())?;
     lesson::verify(&h_kept, |i| h_x[i])?;
-    println!("filter: the {} that it kept match the CPU's.", commas(h_kept.len()));
+    bench.finish();
     Ok(())
 }
 
@@ -66,28 +74,30 @@ fn scan(
     stream: &Arc<CudaStream>,
     module: &Arc<CudaModule>,
     d_x: &CudaSlice<u32>,
-) -> Result<CudaSlice<u32>> {
+    d_out: &mut CudaSlice<u32>,
+) -> Result<()> {
+    ensure!(d_x.len() == d_out.len());
     let n = i32::try_from(d_x.len())?;
     let config = lesson::one_thread_each(d_x.len(), BLOCK_SIZE);
     let blocks = config.grid_dim.0 as usize;
-    let mut d_out = stream.alloc_zeros::<u32>(d_x.len())?;
     let mut d_totals = stream.alloc_zeros::<u32>(blocks)?;
 
     let scan_blocks = module.load_function("scan_blocks")?;
     let mut launch = stream.launch_builder(&scan_blocks);
-    launch.arg(d_x).arg(&mut d_out).arg(&mut d_totals).arg(&n);
+    launch.arg(d_x).arg(&mut *d_out).arg(&mut d_totals).arg(&n);
     // SAFETY: two buffers hold n elements, and the third one for each block.
     unsafe { launch.launch(config) }?;
 
     if blocks > 1 {
-        let d_scanned_totals = scan(stream, module, &d_totals)?;
+        let mut d_scanned_totals = stream.alloc_zeros::<u32>(blocks)?;
+        scan(stream, module, &d_totals, &mut d_scanned_totals)?;
         let add_earlier = module.load_function("add_earlier")?;
         let mut launch = stream.launch_builder(&add_earlier);
-        launch.arg(&mut d_out).arg(&d_scanned_totals).arg(&n);
+        launch.arg(d_out).arg(&d_scanned_totals).arg(&n);
         // SAFETY: the same lengths, and the same blocks.
         unsafe { launch.launch(config) }?;
     }
-    Ok(d_out)
+    Ok(())
 }
 // ANCHOR_END: scan
 
@@ -100,6 +110,7 @@ fn filter(
     let n = i32::try_from(d_x.len())?;
     let config = lesson::one_thread_each(d_x.len(), BLOCK_SIZE);
     let mut d_keep = stream.alloc_zeros::<u32>(d_x.len())?;
+    let mut d_kept_so_far = stream.alloc_zeros::<u32>(d_x.len())?;
     let mut d_out = stream.alloc_zeros::<u32>(d_x.len())?;
     let mark = module.load_function("mark")?;
     let compact = module.load_function("compact")?;
@@ -110,7 +121,7 @@ fn filter(
     // SAFETY: both buffers hold n elements, and the kernel has a guard.
     unsafe { launch.launch(config) }?;
 
-    let d_kept_so_far = scan(stream, module, &d_keep)?;
+    scan(stream, module, &d_keep, &mut d_kept_so_far)?;
 
     let mut launch = stream.launch_builder(&compact);
     launch.arg(d_x).arg(&d_keep).arg(&d_kept_so_far).arg(&mut d_out).arg(&n);
@@ -124,10 +135,13 @@ fn filter(
     Ok(h_kept)
 }
 
-fn scan_in_one_pass(
+fn time_one_pass(
+    bench: &Bench,
     stream: &Arc<CudaStream>,
     d_x: &CudaSlice<u32>,
-) -> Result<CudaSlice<u32>> {
+    d_out: &mut CudaSlice<u32>,
+) -> Result<f64> {
+    ensure!(d_x.len() == d_out.len());
     let source = include_str!("../kernels/scan_fast.cu");
     let ptx = first_kernel::compile("kernels/scan_fast.cu", source)?;
     let kernel =
@@ -135,7 +149,6 @@ fn scan_in_one_pass(
 
     let n = i32::try_from(d_x.len())?;
     let tiles = d_x.len().div_ceil(TILE);
-    let mut d_out = stream.alloc_zeros::<u32>(d_x.len())?;
     let mut d_reports = stream.alloc_zeros::<u64>(tiles)?;
     let mut d_next_tile = stream.alloc_zeros::<u32>(1)?;
     let config = LaunchConfig {
@@ -143,17 +156,15 @@ fn scan_in_one_pass(
         block_dim: (BLOCK_SIZE, 1, 1),
         shared_mem_bytes: 0,
     };
-    let mut launch = stream.launch_builder(&kernel);
-    launch
-        .arg(d_x)
-        .arg(&mut d_out)
-        .arg(&mut d_reports)
-        .arg(&mut d_next_tile)
-        .arg(&n);
-    // SAFETY: two whole buffers hold n elements. There is a cleared report and a
-    // block of eight warps for each tile, and the counter starts at 0.
-    unsafe { launch.launch(config) }?;
-    // The kernel's module is unloaded when this function returns.
-    stream.synchronize()?;
-    Ok(d_out)
+    bench.events("scan_one_pass", stream, || {
+        stream.memset_zeros(&mut d_reports)?;
+        stream.memset_zeros(&mut d_next_tile)?;
+        let mut launch = stream.launch_builder(&kernel);
+        launch.arg(d_x).arg(&mut *d_out);
+        launch.arg(&mut d_reports).arg(&mut d_next_tile).arg(&n);
+        // SAFETY: two whole buffers hold n elements. There is a cleared report and
+        // a block of eight warps for each tile, and the counter starts at 0.
+        unsafe { launch.launch(config) }?;
+        Ok(())
+    })
 }

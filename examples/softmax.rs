@@ -1,32 +1,39 @@
-//! Chapter 20: four softmax kernels, each checked against the CPU.
+//! Chapter 20: four softmax kernels, each timed, and checked against the CPU.
 
 use anyhow::{Result, ensure};
 use clap::Parser;
 use first_kernel::cudarc::driver::{LaunchConfig, PushKernelArg};
-use first_kernel::lesson::{self, commas};
+use first_kernel::lesson::{self, commas, counted};
+use first_kernel::timing::Bench;
 
 const BLOCK_SIZE: u32 = 256;
 /// Must equal EACH in the kernels.
 const EACH: u32 = 16;
 /// Each result may be off by this fraction of itself.
-const TOLERANCE: f64 = 1e-4;
+const TOLERANCE: f32 = 1e-4;
 
 /// Works out the softmax of each row of a matrix, in four ways.
 #[derive(Parser)]
 struct Args {
-    /// Columns of the matrix
-    #[arg(long, default_value = "1003", value_parser = lesson::size)]
-    size: usize,
-    /// Rows of the matrix
-    #[arg(long, default_value = "37", value_parser = lesson::size)]
-    rows: usize,
+    /// Columns of the matrix [default: 4,096, or 1,003 on the simulator]
+    #[arg(long, value_parser = lesson::size)]
+    size: Option<usize>,
+    /// Rows of the matrix [default: 16,384, or 37 on the simulator]
+    #[arg(long, value_parser = lesson::size)]
+    rows: Option<usize>,
+    /// Timed runs of each kernel
+    #[arg(long, default_value = "20", value_parser = lesson::repeats)]
+    repeats: usize,
 }
 
 fn main() -> Result<()> {
-    let Args { size: width, rows } = lesson::args();
+    let args: Args = lesson::args();
     let ctx = first_kernel::open()?;
     let stream = ctx.default_stream();
-    println!("Device: {}", ctx.name()?);
+    let mut bench = Bench::start(&ctx, "softmax", args.repeats)?;
+    let is_simulated = first_kernel::is_simulator(&ctx);
+    let width = args.size.unwrap_or(if is_simulated { 1003 } else { 4096 });
+    let rows = args.rows.unwrap_or(if is_simulated { 37 } else { 16_384 });
     let n = rows * width;
     ensure!(
         n <= i32::MAX as usize,
@@ -46,8 +53,11 @@ fn main() -> Result<()> {
     let expected = softmax_on_cpu(&h_x, width);
     let d_x = stream.clone_htod(&h_x)?;
     let mut d_out = stream.alloc_zeros::<f32>(n)?;
-    let (rows, width) = (rows as u32, width as u32);
 
+    println!("The matrix is {} by {}.", commas(rows), commas(width));
+    bench.section(counted(n, "element"));
+    bench.events("copy", &stream, || Ok(stream.memcpy_dtod(&d_x, &mut d_out)?))?;
+    let (rows, width) = (rows as u32, width as u32);
     for (name, blocks, block_size) in launches(rows, width) {
         if block_size > 1024 {
             println!("{name}: skipped, because a row is too long for one block.");
@@ -62,20 +72,22 @@ fn main() -> Result<()> {
         stream.memset_zeros(&mut d_out)?;
         let mut launch = stream.launch_builder(&kernel);
         launch.arg(&d_x).arg(&mut d_out).arg(&rows).arg(&width);
-        // SAFETY: both buffers hold rows * width floats, and both sizes fit an int.
-        // Each kernel gets whole warps, and a guard or the grid bounds its row.
-        unsafe { launch.launch(config) }?;
+        bench.events(name, &stream, || {
+            // SAFETY: both buffers hold rows * width floats, and both sizes fit an
+            // int. Each kernel gets whole warps, and a guard or the grid bounds its
+            // row.
+            unsafe { launch.launch(config) }?;
+            Ok(())
+        })?;
 
         let h_out = stream.clone_dtoh(&d_out)?;
-        for i in 0..n {
-            let (found, right) = (f64::from(h_out[i]), expected[i]);
-            ensure!(
-                (found - right).abs() <= TOLERANCE * right,
-                "{name}: element {i} is {found}, and should be {right}"
-            );
-        }
-        println!("{name}: all {} results match the CPU's.", commas(n));
+        lesson::verify(&h_out, |i| {
+            let is_close =
+                (h_out[i] - expected[i]).abs() <= TOLERANCE * expected[i];
+            if is_close { h_out[i] } else { expected[i] }
+        })?;
     }
+    bench.finish();
     Ok(())
 }
 
@@ -92,12 +104,12 @@ fn launches(rows: u32, width: u32) -> [(&'static str, u32, u32); 4] {
 // ANCHOR_END: launches
 
 /// An `f64` has room for these powers, so this needs no peak.
-fn softmax_on_cpu(x: &[f32], width: usize) -> Vec<f64> {
+fn softmax_on_cpu(x: &[f32], width: usize) -> Vec<f32> {
     let mut out = Vec::with_capacity(x.len());
     for row in x.chunks(width) {
         let total: f64 = row.iter().map(|&x| f64::from(x).exp()).sum();
         for &x in row {
-            out.push(f64::from(x).exp() / total);
+            out.push((f64::from(x).exp() / total) as f32);
         }
     }
     out

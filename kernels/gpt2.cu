@@ -83,14 +83,16 @@ extern "C" __global__ void layer_norm(const float* x, const float* gain,
 }
 
 // ANCHOR: matvec
+__device__ float dot(float4 p, float4 q) {
+    return p.x * q.x + p.y * q.y + p.z * q.z + p.w * q.w;
+}
+
 // All 32 lanes must call this. n is a multiple of 4, and both arrays are aligned.
 __device__ float warp_dot(const float* a, const float* b, int n) {
     float sum = 0;
 #pragma unroll 6
     for (int i = threadIdx.x % 32; i < n / 4; i += 32) {
-        float4 p = ((const float4*)a)[i];
-        float4 q = ((const float4*)b)[i];
-        sum += p.x * q.x + p.y * q.y + p.z * q.z + p.w * q.w;
+        sum += dot(__ldcs((const float4*)a + i), ((const float4*)b)[i]);
     }
     return warp_sum(sum);
 }
@@ -110,9 +112,10 @@ extern "C" __global__ void matvec(const float* weights, const float* x,
 
 // ANCHOR: attention
 const int HEAD = 64; // the numbers in one head's query, key or value
+const int RUN = 16;  // the values that a thread loads at once
 
 // A block for each head, with a thread for each position that the cache has room for.
-extern "C" __global__ void __launch_bounds__(1024)
+extern "C" __global__ void __launch_bounds__(1024, 1)
 attention(const float* qkv, float* all_keys, float* all_values, const int* position,
           float* out) {
     __shared__ float query[HEAD];
@@ -138,7 +141,7 @@ attention(const float* qkv, float* all_keys, float* all_values, const int* posit
     float score = -INFINITY;
     if (t <= now) {
         float sum = 0;
-#pragma unroll 32
+#pragma unroll
         for (int i = 0; i < HEAD; i++) {
             sum += query[i] * keys[i * room + t];
         }
@@ -148,11 +151,14 @@ attention(const float* qkv, float* all_keys, float* all_values, const int* posit
     shares[t] = power / block_sum(power);
     __syncthreads();
 
-    // Mix the values. Each group of 64 threads takes some of the tokens.
+    // Mix the values. Each group of 64 threads takes RUN tokens at a time.
     float mixed = 0;
-#pragma unroll 8
-    for (int token = t / HEAD; token <= now; token += room / HEAD) {
-        mixed += shares[token] * values[token * HEAD + t % HEAD];
+    for (int first = t / HEAD * RUN; first <= now; first += room / HEAD * RUN) {
+#pragma unroll
+        for (int token = first; token < first + RUN; token++) {
+            float value = token <= now ? values[token * HEAD + t % HEAD] : 0;
+            mixed += shares[token] * value;
+        }
     }
     partial[t] = mixed;
     __syncthreads();
@@ -184,16 +190,20 @@ extern "C" __global__ void add(float* x, const float* change, int n) {
 }
 
 // One block finds the index of the largest element. Of equal ones, it takes the first.
-extern "C" __global__ void __launch_bounds__(1024)
+extern "C" __global__ void __launch_bounds__(1024, 1)
 argmax(const float* x, int* best, int n) {
     __shared__ int first;
     float peak = -INFINITY;
     int place = 0;
-#pragma unroll 16
-    for (int i = threadIdx.x; i < n; i += blockDim.x) {
-        if (x[i] > peak) {
-            peak = x[i];
-            place = i;
+    for (int start = threadIdx.x; start < n; start += RUN * blockDim.x) {
+#pragma unroll
+        for (int k = 0; k < RUN; k++) {
+            int i = start + k * blockDim.x;
+            float value = i < n ? x[i] : -INFINITY;
+            if (value > peak) {
+                peak = value;
+                place = i;
+            }
         }
     }
     if (threadIdx.x == 0) {
@@ -210,9 +220,9 @@ argmax(const float* x, int* best, int n) {
 
 // ANCHOR: matvec_add
 // matvec, and then add.
-extern "C" __global__ void matvec_add(const float* weights, const float* x,
-                                      const float* bias, float* out, int rows,
-                                      int columns) {
+extern "C" __global__ void __launch_bounds__(256, 1)
+matvec_add(const float* weights, const float* x, const float* bias, float* out,
+           int rows, int columns) {
     int row = (blockIdx.x * blockDim.x + threadIdx.x) / 32;
     if (row < rows) {
         float sum = warp_dot(&weights[row * columns], x, columns);
@@ -224,21 +234,45 @@ extern "C" __global__ void matvec_add(const float* weights, const float* x,
 // ANCHOR_END: matvec_add
 
 // ANCHOR: norm_matvec
+const int EARLY = 6; // float4s for each lane, and so 768 weights for each warp
+
 // layer_norm, matvec and perhaps gelu. It needs `columns` floats of shared memory.
-extern "C" __global__ void norm_matvec(const float* gain, const float* norm_bias,
-                                       const float* weights, const float* x,
-                                       const float* bias, float* out, int rows,
-                                       int columns, int with_gelu) {
+extern "C" __global__ void __launch_bounds__(1024, 1)
+norm_matvec(const float* gain, const float* norm_bias, const float* weights,
+            const float* x, const float* bias, float* out, int rows, int columns,
+            int with_gelu) {
     extern __shared__ __align__(16) float normed[];
+    int lane = threadIdx.x % 32;
+    int warp = (blockIdx.x * blockDim.x + threadIdx.x) / 32;
+    int row = min(warp, rows - 1); // a spare warp must still reach the barriers
+    const float* mine = &weights[row * columns];
+
+    // These loads are in flight while the block normalises.
+    float4 early[EARLY];
+#pragma unroll
+    for (int k = 0; k < EARLY; k++) {
+        int i = k * 32 + lane;
+        early[k] = i < columns / 4 ? __ldcs((const float4*)mine + i) : float4{};
+    }
+    float result = bias[row];
     normalise(x, gain, norm_bias, normed, columns);
     __syncthreads();
 
-    int row = (blockIdx.x * blockDim.x + threadIdx.x) / 32;
-    if (row < rows) {
-        float sum = warp_dot(&weights[row * columns], normed, columns) + bias[row];
-        if (threadIdx.x % 32 == 0) {
-            out[row] = with_gelu ? gelu_of(sum) : sum;
+    float sum = 0;
+#pragma unroll
+    for (int k = 0; k < EARLY; k++) {
+        int i = k * 32 + lane;
+        if (i < columns / 4) {
+            sum += dot(early[k], ((const float4*)normed)[i]);
         }
+    }
+    result += warp_sum(sum);
+    int done = EARLY * 32 * 4;
+    if (columns > done) { // only in a larger model
+        result += warp_dot(mine + done, normed + done, columns - done);
+    }
+    if (warp < rows && lane == 0) {
+        out[row] = with_gelu ? gelu_of(result) : result;
     }
 }
 // ANCHOR_END: norm_matvec

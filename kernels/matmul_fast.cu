@@ -56,7 +56,8 @@ __device__ void multiply(const Tiles& tiles, float sums[PATCH][PATCH]) {
             from_b[i] = tiles.b[depth][patch_column(i)];
         }
         for (int i = 0; i < PATCH; i++) {
-            for (int j = 0; j < PATCH; j++) {
+            for (int step = 0; step < PATCH; step++) {
+                int j = i % 2 == 0 ? step : PATCH - 1 - step; // in a zigzag
                 sums[i][j] += from_a[i] * from_b[j];
             }
         }

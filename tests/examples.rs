@@ -80,12 +80,12 @@ fn matrices_need_not_be_square() {
 #[test]
 fn long_arrays_and_rows_take_the_paths_that_short_ones_miss() {
     // Three levels of blocks.
-    expect(example("scan").args(["--size", "70001"]), true, &["filter: "]);
+    expect(example("scan").args(["--size", "70001"]), true, &[MATCHES]);
     for (columns, is_held) in [("16384", true), ("16385", false)] {
         let mut softmax = example("softmax");
         softmax.args(["--rows", "2", "--size", columns]);
-        let text = expect(&mut softmax, true, &["softmax_online: all"]);
-        assert_eq!(text.contains("softmax_registers: all"), is_held, "{text}");
+        let text = expect(&mut softmax, true, &[MATCHES]);
+        assert_eq!(text.contains("softmax_registers: skipped"), !is_held, "{text}");
     }
 }
 

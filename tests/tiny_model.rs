@@ -45,3 +45,16 @@ fn the_exercises_solutions_can_replace_the_kernels() {
     let own_kernels = names.map(|name| format!("{SOLUTIONS}/{name}.cu").into()).into();
     compare_logits(&Options { own_kernels, ..Options::default() }, 5);
 }
+
+/// The tiny model's rows are all loaded early, and fill their blocks.
+#[test]
+#[ignore = "needs NVRTC"]
+fn the_fused_product_takes_long_rows_and_spare_warps() {
+    let source = xtask::files::read("kernels/gpt2.cu").unwrap().replace("// launch:", "// was:");
+    // With gains of 0, the normalised vector is its biases, whose sum is 831 * 832 / 2.
+    let lines = "// launch: norm_matvec<<<2, 128, 3328>>>(zeros(832), counting(832), [1; 5824], \
+                 random(832), counting(7), output(7), 7, 832, 0)\n\
+                 // expect: out == counting(7, 345696..)\n";
+    let (code, text) = common::run_file("gpt2.cu", source + lines, &[]);
+    assert_eq!((code, text.contains("comment holds")), (0, true), "{text}");
+}

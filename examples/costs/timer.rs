@@ -33,12 +33,27 @@ pub fn time_kernels(
 
     bench.section("Sectors");
     time_nearest(bench, &stream, &module, n)?;
+
     bench.section("Divergence");
-    time_walks(bench, &stream, &module, n)?;
+    let h_x = lesson::random(n, 3);
+    let walks = [
+        ("walk_alternate", cpu::walks(&h_x, 1)),
+        ("walk_by_warp", cpu::walks(&h_x, 32)),
+    ];
+    let ratio = time_pair(bench, &stream, &module, &h_x, walks)?;
+    bench.figure("alternate over by warp", ratio, "times");
+
     bench.section("Local and shared memory");
     time_digits(bench, &stream, &module, n)?;
+
     bench.section("Precision");
-    time_settling(bench, &stream, &module, n)?;
+    let h_x = lesson::random(n, 5);
+    let settlings = [
+        ("settle_double", cpu::settled_in_double(&h_x)),
+        ("settle_float", cpu::settled_in_float(&h_x)),
+    ];
+    let ratio = time_pair(bench, &stream, &module, &h_x, settlings)?;
+    bench.figure("double over float", ratio, "times");
     Ok(())
 }
 
@@ -87,40 +102,6 @@ fn time_nearest(
     Ok(())
 }
 
-fn time_walks(
-    bench: &Bench,
-    stream: &Arc<CudaStream>,
-    module: &Arc<CudaModule>,
-    n: usize,
-) -> Result<()> {
-    let h_x = lesson::random(n, 3);
-    let d_x = stream.clone_htod(&h_x)?;
-    let config = lesson::one_thread_each(n, BLOCK_SIZE);
-    let len = n as i32;
-    let versions = [
-        ("walk_alternate", cpu::walks(&h_x, 1)),
-        ("walk_by_warp", cpu::walks(&h_x, 32)),
-    ];
-    let mut times = Vec::new();
-    for (name, expected) in versions {
-        let kernel = module.load_function(name)?;
-        let mut d_out = stream.alloc_zeros::<f32>(n)?;
-        let mut launch = stream.launch_builder(&kernel);
-        launch.arg(&d_x).arg(&mut d_out).arg(&len);
-        let ms = bench.events(name, stream, || {
-            // SAFETY: both kernels take two float buffers and an int. Each buffer
-            // has n elements. Thread i uses only element i, and only if i < n.
-            unsafe { launch.launch(config) }?;
-            Ok(())
-        })?;
-        times.push(ms);
-        let h_out = stream.clone_dtoh(&d_out)?;
-        lesson::verify(&h_out, |i| expected[i])?;
-    }
-    bench.figure("alternate over by warp", times[0] / times[1], "times");
-    Ok(())
-}
-
 fn time_digits(
     bench: &Bench,
     stream: &Arc<CudaStream>,
@@ -159,20 +140,19 @@ fn time_digits(
     Ok(())
 }
 
-fn time_settling(
+/// Two kernels that turn each element of `h_x` into one result, and what each
+/// should give. It returns the first one's time over the second's.
+fn time_pair(
     bench: &Bench,
     stream: &Arc<CudaStream>,
     module: &Arc<CudaModule>,
-    n: usize,
-) -> Result<()> {
-    let h_x = lesson::random(n, 5);
-    let d_x = stream.clone_htod(&h_x)?;
+    h_x: &[f32],
+    versions: [(&str, Vec<f32>); 2],
+) -> Result<f64> {
+    let n = h_x.len();
+    let d_x = stream.clone_htod(h_x)?;
     let config = lesson::one_thread_each(n, BLOCK_SIZE);
     let len = n as i32;
-    let versions = [
-        ("settle_double", cpu::settled_in_double(&h_x)),
-        ("settle_float", cpu::settled_in_float(&h_x)),
-    ];
     let mut times = Vec::new();
     for (name, expected) in versions {
         let kernel = module.load_function(name)?;
@@ -189,6 +169,5 @@ fn time_settling(
         let h_out = stream.clone_dtoh(&d_out)?;
         lesson::verify(&h_out, |i| expected[i])?;
     }
-    bench.figure("double over float", times[0] / times[1], "times");
-    Ok(())
+    Ok(times[0] / times[1])
 }

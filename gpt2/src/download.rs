@@ -11,6 +11,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 const REVISION: &str = "607a30d783dfa663caf39e06633721c8d4cfcd7e";
 const BAR: &str = "{wide_bar} {decimal_bytes} of {decimal_total_bytes}, {eta} left";
 
+/// The path of one of the model's files.
 pub fn download(name: &str) -> Result<PathBuf> {
     let bar =
         ProgressBar::no_length().with_style(ProgressStyle::with_template(BAR)?);

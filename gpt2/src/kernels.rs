@@ -8,6 +8,7 @@ use anyhow::{Result, ensure};
 use first_kernel::cudarc::driver::{
     CudaFunction, CudaSlice, CudaStream, LaunchConfig, PushKernelArg,
 };
+use first_kernel::lesson::one_thread_each;
 
 use crate::config::HEAD;
 use crate::swap;
@@ -41,7 +42,7 @@ fn shape(blocks: usize, block_size: u32) -> LaunchConfig {
 }
 
 fn thread_for_each(n: usize) -> LaunchConfig {
-    first_kernel::lesson::one_thread_each(n, BLOCK_SIZE)
+    one_thread_each(n, BLOCK_SIZE)
 }
 
 fn warp_for_each(rows: usize) -> LaunchConfig {
@@ -204,7 +205,9 @@ impl Kernels {
         ensure!([norm.gain.len(), norm.bias.len()] == [x.len(); 2]);
         let (rows, columns) = sides(matrix, x, out)?;
         let with_gelu = i32::from(with_gelu);
-        let mut config = warp_for_each(out.len());
+        // Large blocks, because each block repeats the normalisation.
+        let block_size = x.len().next_multiple_of(32).min(1024) as u32;
+        let mut config = one_thread_each(out.len() * 32, block_size);
         config.shared_mem_bytes = x.num_bytes() as u32;
         let mut launch = self.stream.launch_builder(&self.functions["norm_matvec"]);
         launch.arg(&norm.gain).arg(&norm.bias);

@@ -1,6 +1,8 @@
 //! Chapter 21: GPT-2, one token at a time, on the kernels in `kernels/gpt2.cu`.
 
 mod config;
+#[cfg(feature = "program")]
+mod download;
 mod kernels;
 mod model;
 mod swap;
@@ -11,6 +13,8 @@ use std::path::Path;
 use anyhow::{Context, Result};
 
 pub use config::Config;
+#[cfg(feature = "program")]
+pub use download::download;
 pub use model::{Model, Options};
 
 /// Reads a file, and gives its bytes to `parse`. An error names the file.

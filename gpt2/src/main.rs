@@ -1,7 +1,5 @@
 //! Turns a prompt into tokens, and prints each new token as the model makes it.
 
-mod download;
-
 use std::io::{Write, stdout};
 use std::path::PathBuf;
 use std::time::Instant;
@@ -38,7 +36,7 @@ fn main() -> Result<()> {
     );
     let find = |name| match &args.model {
         Some(folder) => Ok(folder.join(name)),
-        None => download::download(name),
+        None => gpt2::download(name),
     };
     let config = parse_file(&find("config.json")?, Config::parse)?;
     let tokenizer = parse_file(&find("tokenizer.json")?, |bytes| {

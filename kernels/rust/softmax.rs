@@ -27,9 +27,9 @@ fn softmax_warp(
         total += (x[column] - peak).exp();
     }
     let total = row.sum(total);
-    for (column, share) in row.all_mine() {
+    row.all_mine().for_each(|(column, share)| {
         *share = (x[column] - peak).exp() / total;
-    }
+    });
 }
 // ANCHOR_END: softmax
 

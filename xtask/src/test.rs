@@ -111,6 +111,7 @@ impl Stage {
                     "clippy",
                     "--locked",
                     "--package=gpt2",
+                    "--all-targets",
                     "--",
                     "--deny=warnings",
                 ]))?;

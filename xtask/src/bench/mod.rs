@@ -3,6 +3,7 @@
 mod programs;
 mod ratios;
 mod samples;
+mod sections;
 mod table;
 
 use std::path::Path;
@@ -13,7 +14,7 @@ use first_kernel_lessons::recording::{ROWS_VARIABLE, Recording, SAMPLES_VARIABLE
 use serde_json::{Map, Value, json};
 
 use crate::{command, files, generate, recordings, sources};
-use programs::{CUDA, LIBRARIES, OURS, PROCESSES, PYTHON_ON_GPU, REPEATED};
+use programs::{CUDA, LIBRARIES, OURS, PROCESSES, PYTHON_ON_GPU, REPEATED, SOFTMAX, TRANSFORMERS};
 use ratios::Ratio;
 use samples::Samples;
 
@@ -22,7 +23,14 @@ pub const COMMAND: &str = "cargo xtask bench";
 /// A peer's exit code when its sums are wrong. After any other failure it counts as missing.
 const WRONG_RESULT: i32 = 42;
 /// What the recording depends on, beside the examples.
-const METHOD: [&str; 3] = ["benches", "xtask/src/bench/programs.rs", "xtask/src/bench/ratios.rs"];
+const METHOD: [&str; 6] = [
+    "benches",
+    "gpt2/src/kernels.rs",
+    "gpt2/src/model.rs",
+    "gpt2/src/weights.rs",
+    "xtask/src/bench/programs.rs",
+    "xtask/src/bench/ratios.rs",
+];
 
 pub fn run() -> Result<()> {
     let card = recordings::require_gpu()?.cards[0].name.clone();
@@ -37,8 +45,8 @@ pub fn run() -> Result<()> {
     let mut peers = vec![
         (CUDA, build_cuda(folder.path(), "with_cuda", &[])),
         (LIBRARIES, build_cuda(folder.path(), "with_libraries", &["-lcublas"])),
-        ("NumPy", Ok(python("NumPy"))),
     ];
+    peers.extend(["NumPy", SOFTMAX, TRANSFORMERS].map(|name| (name, Ok(python(name)))));
 
     let rows_file = folder.path().join("rows");
     let (mut rounds, mut missing) = (Vec::new(), Vec::new());
@@ -88,7 +96,7 @@ fn build_cuda(folder: &Path, name: &str, libraries: &[&str]) -> Result<Command> 
 
 fn python(peer: &str) -> Command {
     let mut python = command::new(if cfg!(windows) { "python" } else { "python3" });
-    python.arg(format!("benches/with_{}.py", peer.to_lowercase()));
+    python.arg(format!("benches/with_{}.py", peer.to_lowercase().replace(' ', "_")));
     python
 }
 

@@ -1,7 +1,7 @@
 //! Who takes part in the bench.
 
 /// The examples that stand for this book, with their flags. The block sizes were tuned on an H200.
-pub const OURS: [(&str, &[&str]); 9] = [
+pub const OURS: [(&str, &[&str]); 13] = [
     ("bandwidth", &["--size", "268435456", "--block-size", "736"]),
     ("launch", &["--block-size", "512"]),
     ("pinned", &[]),
@@ -11,9 +11,15 @@ pub const OURS: [(&str, &[&str]); 9] = [
     ("sum", &[]),
     ("matmul", &[]),
     ("rust_race", &["--size", "268435456"]),
+    ("histogram", &[]),
+    ("scan", &[]),
+    ("softmax", &[]),
+    ("token_time", &[]),
 ];
 pub const CUDA: &str = "CUDA C++";
 pub const LIBRARIES: &str = "CUB and cuBLAS";
+pub const SOFTMAX: &str = "PyTorch softmax";
+pub const TRANSFORMERS: &str = "Transformers";
 pub const PYTHON_ON_GPU: [&str; 3] = ["Numba", "CuPy", "PyTorch"];
 
 /// These time the host as much as the card, and their times move from one process to the next.

@@ -2,8 +2,8 @@
 
 use first_kernel_lessons::timing;
 
-use super::programs::{CUDA, LIBRARIES, PYTHON_ON_GPU};
-use super::samples::{HUGE, LARGE, PRODUCT, SMALL, Samples};
+use super::programs::{CUDA, LIBRARIES, PYTHON_ON_GPU, TRANSFORMERS};
+use super::samples::{HUGE, LARGE, PRODUCT, SCORES, SMALL, Samples, WEIGHTS};
 
 /// Each example that makes a fast round trip from pinned memory, and its row.
 const TECHNIQUES: [(&str, &str); 2] =
@@ -55,10 +55,10 @@ fn best_peer(samples: &Samples, elements: usize, label: &str) -> Option<f64> {
     Some(best)
 }
 
-/// The worst of the three, so all must have run.
+/// The worst of the five, so all must have run.
 fn rust_over_cpp(samples: &Samples) -> Option<f64> {
     let mut worst = 0.0f64;
-    for job in ["addition", "sum", "transpose"] {
+    for job in ["addition", "sum", "transpose", "softmax", "GELU"] {
         let time = |language| samples.median("rust_race", HUGE, &format!("{job}, {language}"));
         worst = worst.max(time("Rust")? / time(CUDA)?);
     }
@@ -103,6 +103,15 @@ fn in_one_round(samples: &Samples) -> Vec<(&'static str, Option<f64>, Option<Tar
     let sum = over(time("sum", HUGE, "sum_unrolled"), time(LIBRARIES, HUGE, "CUB sum"));
     let matmul =
         over(time("matmul", PRODUCT, "matmul_prefetch"), time(LIBRARIES, PRODUCT, "cuBLAS"));
+    let histogram =
+        over(time("histogram", HUGE, "histogram_lanes"), time(LIBRARIES, HUGE, "CUB histogram"));
+    let scan = over(time("scan", HUGE, "scan_one_pass"), time(LIBRARIES, HUGE, "CUB scan"));
+    let softmax =
+        over(time("softmax", SCORES, "softmax_registers"), time("softmax", SCORES, "copy"));
+    let token = over(
+        time(TRANSFORMERS, WEIGHTS, "step, as a graph"),
+        time("token_time", WEIGHTS, "fused, as a graph"),
+    );
 
     let with_targets = [
         ("kernel_over_cub", kernel, Target::AtMost(1.01)),
@@ -112,8 +121,12 @@ fn in_one_round(samples: &Samples) -> Vec<(&'static str, Option<f64>, Option<Tar
         ("million_speedup", million, Target::AtLeast(2.0)),
         ("transpose_over_copy", transpose, Target::AtMost(1.1)),
         ("sum_over_cub", sum, Target::AtMost(1.02)),
-        ("matmul_over_cublas", matmul, Target::AtMost(1.18)),
-        ("rust_over_cpp", rust_over_cpp(samples), Target::AtMost(1.02)),
+        ("matmul_over_cublas", matmul, Target::AtMost(1.08)),
+        ("rust_over_cpp", rust_over_cpp(samples), Target::AtMost(1.05)),
+        ("histogram_over_cub", histogram, Target::AtMost(1.05)),
+        ("scan_over_cub", scan, Target::AtMost(1.1)),
+        ("softmax_over_copy", softmax, Target::AtMost(1.1)),
+        ("token_speedup", token, Target::AtLeast(2.0)),
     ];
     let mut all = vec![("plain_launch_speedup", plain_launch_speedup(samples), None)];
     all.extend(with_targets.map(|(name, value, target)| (name, value, Some(target))));
@@ -125,7 +138,7 @@ pub mod tests {
     use super::super::samples::Row;
     use super::*;
 
-    const MEDIANS: [(&str, usize, &str, f64); 34] = [
+    const MEDIANS: [(&str, usize, &str, f64); 48] = [
         ("bandwidth", HUGE, "vector_add4", 5.0),
         (CUDA, HUGE, "CUB", 4.0),
         ("launch", SMALL, "nothing to add", 1.0),
@@ -160,6 +173,20 @@ pub mod tests {
         ("rust_race", HUGE, "sum, Rust", 3.0),
         ("rust_race", HUGE, "transpose, CUDA C++", 4.0),
         ("rust_race", HUGE, "transpose, Rust", 2.0),
+        ("rust_race", HUGE, "softmax, CUDA C++", 4.0),
+        ("rust_race", HUGE, "softmax, Rust", 5.0),
+        ("rust_race", HUGE, "GELU, CUDA C++", 4.0),
+        ("rust_race", HUGE, "GELU, Rust", 6.5),
+        ("histogram", HUGE, "histogram_lanes", 1.0),
+        (LIBRARIES, HUGE, "CUB histogram", 2.0),
+        ("scan", HUGE, "scan_one_pass", 7.0),
+        (LIBRARIES, HUGE, "CUB scan", 8.0),
+        ("softmax", SCORES, "softmax_registers", 11.0),
+        ("softmax", SCORES, "copy", 8.0),
+        ("token_time", WEIGHTS, "fused", 3.0),
+        ("token_time", WEIGHTS, "fused, as a graph", 2.0),
+        (TRANSFORMERS, WEIGHTS, "step", 50.0),
+        (TRANSFORMERS, WEIGHTS, "step, as a graph", 5.0),
     ];
 
     pub fn run_without(absent: &str) -> Samples {
@@ -184,7 +211,8 @@ pub mod tests {
 
     #[test]
     fn ratios_divide_medians_of_the_best_peer_and_technique() {
-        let expected = [1.25, 1.5, 1.0625, 6.0, 3.0, 1.125, 0.75, 1.75, 1.5];
+        let expected =
+            [1.25, 1.5, 1.0625, 6.0, 3.0, 1.125, 0.75, 1.75, 1.625, 0.5, 0.875, 1.375, 2.5];
         assert_eq!(values_without(""), expected.map(Some));
     }
 
@@ -192,7 +220,11 @@ pub mod tests {
     fn a_missing_peer_empties_only_the_ratios_that_need_it() {
         assert_eq!(missing_without("Numba"), ["launch_speedup", "vec_speedup"]);
         assert_eq!(missing_without(CUDA), ["kernel_over_cub"]);
-        assert_eq!(missing_without(LIBRARIES), ["sum_over_cub", "matmul_over_cublas"]);
+        assert_eq!(
+            missing_without(LIBRARIES),
+            ["sum_over_cub", "matmul_over_cublas", "histogram_over_cub", "scan_over_cub"]
+        );
+        assert_eq!(missing_without(TRANSFORMERS), ["token_speedup"]);
     }
 
     #[test]

@@ -10,6 +10,9 @@ pub const LARGE: usize = 50_000_000;
 pub const HUGE: usize = 1 << 28;
 /// The results of a product of two matrices, each 4,096 square.
 pub const PRODUCT: usize = 4096 * 4096;
+pub const SCORES: usize = 16_384 * 4096;
+/// The numbers in the matrices that a token of GPT-2 reads.
+pub const WEIGHTS: usize = 123_532_032;
 
 #[derive(Default, Serialize)]
 pub struct Samples(pub Vec<Row>);
@@ -32,7 +35,7 @@ impl Samples {
             ensure!(!ms.is_empty(), "{program} has no samples for `{label}`");
             // The examples group digits with commas, and the peers do not.
             let plain = section.replace(',', "");
-            let elements = [SMALL, PRODUCT, LARGE, HUGE]
+            let elements = [SMALL, PRODUCT, LARGE, SCORES, WEIGHTS, HUGE]
                 .into_iter()
                 .find(|n| format!("{n} elements") == plain);
             let elements =

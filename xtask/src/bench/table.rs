@@ -3,16 +3,13 @@
 use first_kernel_lessons::recording::{Row, table_line};
 use first_kernel_views::{counted, rounded};
 
-use super::programs::{CUDA, LIBRARIES, PYTHON_ON_GPU};
 use super::ratios::{Ratio, Target};
-use super::samples::{HUGE, LARGE, PRODUCT, SMALL, Samples};
+use super::samples::Samples;
+use super::sections::sections;
 
 const RATIOS: &str = "Ratios";
 const RATED: &str = "share of rated bandwidth";
 const SHARE_OF_RATED: Target = Target::AtLeast(90.0);
-
-/// The name to print, the program that was timed, and that program's label.
-type Entry = (&'static str, &'static str, &'static str);
 
 #[derive(Default)]
 pub struct Table {
@@ -117,80 +114,12 @@ fn in_words(name: &str) -> &str {
         "sum_over_cub" => "sum: time relative to CUB",
         "matmul_over_cublas" => "matmul: time relative to cuBLAS",
         "rust_over_cpp" => "Rust kernels: time relative to C++",
+        "histogram_over_cub" => "histogram: time relative to CUB",
+        "scan_over_cub" => "scan: time relative to CUB",
+        "softmax_over_copy" => "softmax: time relative to a copy",
+        "token_speedup" => "token: speed-up over PyTorch's graph",
         other => other,
     }
-}
-
-fn sections() -> [(&'static str, usize, Vec<Entry>); 9] {
-    let beside = |ours: Entry, label, more: &[Entry]| {
-        let peers = [CUDA].into_iter().chain(PYTHON_ON_GPU).map(|peer| (peer, peer, label));
-        [ours].into_iter().chain(peers).chain(more.iter().copied()).collect()
-    };
-    let everyone = |example, label, more| beside(("Rust", example, label), label, more);
-    let mapped = ("Rust, mapped", "pinned", "mapped round trip");
-    let overlapped = ("Rust, overlapped", "overlap", "overlapped round trip");
-    let kernels = vec![
-        ("vector_add", "bandwidth", "vector_add"),
-        ("vector_add4", "bandwidth", "vector_add4"),
-        ("CUB", CUDA, "CUB"),
-    ];
-    let launches = [
-        ("Rust, float4", "launch", "vector_add4"),
-        ("Rust, float4 as a graph", "launch", "vector_add4, as a graph"),
-        ("Rust, nothing to add", "launch", "nothing to add"),
-    ];
-    let from_ordinary = [
-        ("Rust, staged", "staged", "staged round trip"),
-        ("NumPy, one core", "NumPy", "CPU, one core"),
-        ("CPU, one core", "staged", "CPU, one core"),
-        ("CPU, all cores", "staged", "CPU, all cores"),
-    ];
-    let from_pinned = [
-        mapped,
-        ("upload alone, in mapped's run", "pinned", "pinned upload alone"),
-        overlapped,
-        ("upload alone, in overlapped's run", "overlap", "pinned upload alone"),
-    ];
-    let million = vec![
-        mapped,
-        ("one core, in mapped's run", "pinned", "CPU, one core"),
-        overlapped,
-        ("one core, in overlapped's run", "overlap", "CPU, one core"),
-        ("CPU, all cores", "pinned", "CPU, all cores"),
-    ];
-    let transposes = vec![
-        ("transpose_downwards", "transpose", "transpose_downwards"),
-        ("copy", "transpose", "copy"),
-    ];
-    let sums = vec![("sum_unrolled", "sum", "sum_unrolled"), ("CUB", LIBRARIES, "CUB sum")];
-    let products = vec![
-        ("matmul_prefetch", "matmul", "matmul_prefetch"),
-        ("cuBLAS", LIBRARIES, "cuBLAS"),
-        ("cuBLAS, TF32", LIBRARIES, "cuBLAS, TF32"),
-    ];
-    let twins = [
-        "addition, CUDA C++",
-        "addition, Rust",
-        "sum, CUDA C++",
-        "sum, Rust",
-        "transpose, CUDA C++",
-        "transpose, Rust",
-    ];
-    [
-        ("Kernel alone", HUGE, kernels),
-        (
-            "Launch and wait",
-            SMALL,
-            beside(("Rust", "launch", "vector_add"), "launch and wait", &launches),
-        ),
-        ("Ordinary round trip", LARGE, everyone("staged", "ordinary round trip", &from_ordinary)),
-        ("Pinned round trip", LARGE, everyone("pinned", "pinned round trip", &from_pinned)),
-        ("Pinned round trip", SMALL, million),
-        ("Transpose", HUGE, transposes),
-        ("Sum", HUGE, sums),
-        ("Matrix product", PRODUCT, products),
-        ("Kernels in Rust", HUGE, twins.map(|label| (label, "rust_race", label)).into()),
-    ]
 }
 
 fn judged(label: &str, values: &[f64], target: Target) -> String {

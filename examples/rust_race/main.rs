@@ -1,4 +1,6 @@
-//! Chapter 22: a benchmark of three kernels, each written in CUDA C++ and in Rust.
+//! Chapter 22: a benchmark of five kernels, each written in CUDA C++ and in Rust.
+
+mod with_maths;
 
 use std::sync::Arc;
 
@@ -11,8 +13,8 @@ use first_kernel::{compile, compile_rust, lesson};
 const BLOCK_SIZE: u32 = 256; // must equal BLOCK in both sums
 const TILE: u32 = 32; // must equal TILE in both transposes
 
-/// Times the addition, the sum and the transpose in both languages, on 2^26
-/// elements.
+/// Times the addition, the sum, the transpose, softmax and GELU in both languages,
+/// on 2^26 elements.
 #[derive(Parser)]
 struct Args {
     /// Elements in each array [default: as stated above, or a few on the simulator]
@@ -34,15 +36,18 @@ fn main() -> Result<()> {
     time_addition(&ctx, &bench, n)?;
     time_sum(&ctx, &bench, n)?;
     time_transpose(&ctx, &bench, n)?;
+    with_maths::time_softmax(&ctx, &bench, "softmax", n, 4096)?;
+    with_maths::time_softmax(&ctx, &bench, "short softmax", n, 256)?;
+    with_maths::time_gelu(&ctx, &bench, n)?;
     bench.finish();
     Ok(())
 }
 
 fn time_addition(ctx: &Arc<CudaContext>, bench: &Bench, n: usize) -> Result<()> {
-    let source = include_str!("../kernels/vector_add.cu");
+    let source = include_str!("../../kernels/vector_add.cu");
     let ptx = compile("kernels/vector_add.cu", source)?;
     let cpp_kernel = ctx.load_module(ptx)?.load_function("vector_add")?;
-    let source = include_str!("../kernels/rust/add.rs");
+    let source = include_str!("../../kernels/rust/add.rs");
     let ptx = compile_rust("kernels/rust/add.rs", source)?;
     let rust_kernel = ctx.load_module(ptx)?.load_function("vector_add")?;
 
@@ -85,10 +90,10 @@ fn time_addition(ctx: &Arc<CudaContext>, bench: &Bench, n: usize) -> Result<()> 
 }
 
 fn time_sum(ctx: &Arc<CudaContext>, bench: &Bench, n: usize) -> Result<()> {
-    let source = include_str!("../kernels/reduce.cu");
+    let source = include_str!("../../kernels/reduce.cu");
     let ptx = compile("kernels/reduce.cu", source)?;
     let cpp_kernel = ctx.load_module(ptx)?.load_function("sum_shared")?;
-    let source = include_str!("../kernels/rust/sum.rs");
+    let source = include_str!("../../kernels/rust/sum.rs");
     let ptx = compile_rust("kernels/rust/sum.rs", source)?;
     let rust_kernel = ctx.load_module(ptx)?.load_function("sum_shared")?;
 
@@ -141,10 +146,10 @@ fn time_transpose(
     bench: &Bench,
     size: usize,
 ) -> Result<()> {
-    let source = include_str!("../kernels/transpose.cu");
+    let source = include_str!("../../kernels/transpose.cu");
     let ptx = compile("kernels/transpose.cu", source)?;
     let cpp_kernel = ctx.load_module(ptx)?.load_function("transpose_padded")?;
-    let source = include_str!("../kernels/rust/transpose.rs");
+    let source = include_str!("../../kernels/rust/transpose.rs");
     let ptx = compile_rust("kernels/rust/transpose.rs", source)?;
     let rust_kernel = ctx.load_module(ptx)?.load_function("transpose_padded")?;
 

@@ -1,0 +1,51 @@
+//! Times tokens 100 to 228 of one text, for `cargo xtask bench`.
+
+use anyhow::{Result, ensure};
+use first_kernel::lesson::{self, counted};
+use first_kernel::timing::Bench;
+use gpt2::{Config, Model, Options, download, parse_file};
+use serde::Deserialize;
+
+const TIMED: usize = 128;
+/// The model is given this many tokens. Three more are `Bench`'s warm-up runs.
+const GIVEN: usize = 98;
+/// The numbers in the matrices that a token reads.
+const WEIGHTS: usize = 123_532_032;
+
+/// A prompt, and how Transformers continued it.
+#[derive(Deserialize)]
+struct Text {
+    tokens: Vec<u32>,
+}
+
+fn main() -> Result<()> {
+    let ctx = first_kernel::open()?;
+    ensure!(!first_kernel::is_simulator(&ctx), "this benchmark needs a GPU");
+    let Text { tokens } =
+        serde_json::from_str(include_str!("../../benches/gpt2_text.json"))?;
+    let config = parse_file(&download("config.json")?, Config::parse)?;
+    let weights = download("model.safetensors")?;
+
+    let mut bench = Bench::start(&ctx, "token_time", TIMED)?;
+    bench.section(counted(WEIGHTS, "element"));
+    for (label, no_fusion, no_graph) in [
+        ("plain", true, true),
+        ("fused", false, true),
+        ("fused, as a graph", false, false),
+    ] {
+        let options = Options { no_fusion, no_graph, ..Options::default() };
+        let mut model = Model::load(config, &weights, &options)?;
+        let mut text = tokens[..GIVEN].to_vec();
+        for &token in &text[..GIVEN - 1] {
+            model.read(token)?;
+        }
+        bench.clock(label, || {
+            model.read(text[text.len() - 1])?;
+            text.push(model.predict()?);
+            Ok(())
+        })?;
+        lesson::verify(&text[GIVEN..], |i| tokens[GIVEN + i])?;
+    }
+    bench.finish();
+    Ok(())
+}
