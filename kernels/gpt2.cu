@@ -92,7 +92,9 @@ __device__ float warp_dot(const float* a, const float* b, int n) {
     float sum = 0;
 #pragma unroll 6
     for (int i = threadIdx.x % 32; i < n / 4; i += 32) {
-        sum += dot(__ldcs((const float4*)a + i), ((const float4*)b)[i]);
+        float4 p = __ldcs(&((const float4*)a)[i]);
+        float4 q = ((const float4*)b)[i];
+        sum += dot(p, q);
     }
     return warp_sum(sum);
 }
@@ -252,7 +254,7 @@ norm_matvec(const float* gain, const float* norm_bias, const float* weights,
 #pragma unroll
     for (int k = 0; k < EARLY; k++) {
         int i = k * 32 + lane;
-        early[k] = i < columns / 4 ? __ldcs((const float4*)mine + i) : float4{};
+        early[k] = i < columns / 4 ? __ldcs(&((const float4*)mine)[i]) : float4{};
     }
     float result = bias[row];
     normalise(x, gain, norm_bias, normed, columns);
@@ -269,7 +271,7 @@ norm_matvec(const float* gain, const float* norm_bias, const float* weights,
     result += warp_sum(sum);
     int done = EARLY * 32 * 4;
     if (columns > done) { // only in a larger model
-        result += warp_dot(mine + done, normed + done, columns - done);
+        result += warp_dot(&mine[done], &normed[done], columns - done);
     }
     if (warp < rows && lane == 0) {
         out[row] = with_gelu ? gelu_of(result) : result;
