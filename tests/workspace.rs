@@ -45,10 +45,11 @@ fn the_tests_never_replace_the_program_that_runs_them() {
 
 #[test]
 fn the_first_example_compiles_nothing_of_the_language_model() {
-    let built = sources_of(&units(&["build", "--example=vector_add"]));
-    assert!(built.iter().any(|path| path.contains("/cudarc-")));
-    for name in ["/gpt2/", "/hf-hub-", "/safetensors-", "/tokenizers-"] {
-        assert!(!built.iter().any(|path| path.contains(name)), "{name}");
+    let units = units(&["build", "--example=vector_add"]);
+    let is_built = |name: &str| units.iter().any(|unit| unit["target"]["name"] == name);
+    assert!(is_built("cudarc"));
+    for name in ["gpt2", "hf_hub", "safetensors", "tokenizers"] {
+        assert!(!is_built(name), "{name}");
     }
 }
 
