@@ -18,12 +18,16 @@ for (const [file, options] of [
   ["print.html", WHOLE_BOOK],
   ["resident.html", { ...PHONE, javaScriptEnabled: false }],
 ]) {
-  test(`${file}: every label in a drawing or a plot is 11 px or more`, () =>
+  test(`${file}: every label in a drawing or a plot is visible, and 11 px or more`, () =>
     visit(file, options, async (page) => {
       await unfoldAll(page);
       const labels = await page.$$eval("main figure svg text", sizesOnScreen);
       assert(labels.length > 20);
       assert.deepEqual(labels.filter(({ size }) => size < 11), []);
+      const clear = await page.$$eval("main figure svg text", (nodes) =>
+        nodes.filter((node) => getComputedStyle(node).fillOpacity === "0").map((node) => node.textContent),
+      );
+      assert.deepEqual(clear, []);
       await assertNoSidewaysScroll(page);
     }));
 }
