@@ -52,12 +52,12 @@ __device__ void multiply(const Tiles& tiles, float sums[PATCH][PATCH]) {
         float from_a[PATCH];
         float from_b[PATCH];
         for (int i = 0; i < PATCH; i++) {
-            from_a[i] = tiles.a[depth][patch_row(i)];
             from_b[i] = tiles.b[depth][patch_column(i)];
+            from_a[i] = tiles.a[depth][patch_row(i)];
         }
         for (int i = 0; i < PATCH; i++) {
             for (int step = 0; step < PATCH; step++) {
-                int j = i % 2 == 0 ? step : PATCH - 1 - step; // in a zigzag
+                int j = i % 2 == 1 ? step : PATCH - 1 - step; // in a zigzag
                 sums[i][j] += from_a[i] * from_b[j];
             }
         }
