@@ -8,7 +8,7 @@ use std::process::{Command, Stdio};
 use anyhow::{Context, Result, ensure};
 use cargo_metadata::{Artifact, Message};
 
-use crate::{files, sources};
+use crate::files;
 
 pub fn new(program: impl AsRef<std::ffi::OsStr>) -> Command {
     let mut command = Command::new(program);
@@ -160,9 +160,12 @@ impl Printed {
 pub fn build(example: Option<&str>, is_release: bool) -> Result<String> {
     let mut build = cargo(&["build", "--quiet"]);
     build.args(example.map_or(["--bin", "first-kernel"], |example| ["--example", example]));
-    let is_in_gpt2 = example.is_some_and(|name| sources::place_of(name).starts_with("gpt2/"));
-    build.args(is_in_gpt2.then_some("--package=gpt2"));
     build.args(is_release.then_some("--release"));
+    built_by(build)
+}
+
+/// Runs a cargo command that builds one program, and returns the program's path.
+pub fn built_by(build: Command) -> Result<String> {
     let program = artifacts(build, &[])?.into_iter().rev().find_map(|built| built.executable);
     Ok(program.context("cargo built no program")?.into())
 }

@@ -14,7 +14,9 @@ use first_kernel_lessons::recording::{ROWS_VARIABLE, Recording, SAMPLES_VARIABLE
 use serde_json::{Map, Value, json};
 
 use crate::{command, files, generate, recordings, sources};
-use programs::{CUDA, LIBRARIES, OURS, PROCESSES, PYTHON_ON_GPU, REPEATED, SOFTMAX, TRANSFORMERS};
+use programs::{
+    CUDA, LIBRARIES, OURS, PROCESSES, PYTHON_ON_GPU, REPEATED, SOFTMAX, TOKEN_TIME, TRANSFORMERS,
+};
 use ratios::Ratio;
 use samples::Samples;
 
@@ -23,8 +25,9 @@ pub const COMMAND: &str = "cargo xtask bench";
 /// A peer's exit code when its sums are wrong. After any other failure it counts as missing.
 const WRONG_RESULT: i32 = 42;
 /// What the recording depends on, beside the examples.
-const METHOD: [&str; 6] = [
+const METHOD: [&str; 7] = [
     "benches",
+    "gpt2/examples/token_time.rs",
     "gpt2/src/kernels.rs",
     "gpt2/src/model.rs",
     "gpt2/src/weights.rs",
@@ -45,6 +48,7 @@ pub fn run() -> Result<()> {
     let mut peers = vec![
         (CUDA, build_cuda(folder.path(), "with_cuda", &[])),
         (LIBRARIES, build_cuda(folder.path(), "with_libraries", &["-lcublas"])),
+        (TOKEN_TIME, build_token_time()),
     ];
     peers.extend(["NumPy", SOFTMAX, TRANSFORMERS].map(|name| (name, Ok(python(name)))));
 
@@ -92,6 +96,13 @@ fn build_cuda(folder: &Path, name: &str, libraries: &[&str]) -> Result<Command> 
     nvcc.args(libraries).arg("-o").arg(&program);
     command::run(&mut nvcc).context("nvcc is absent, or could not build it")?;
     Ok(command::new(program))
+}
+
+fn build_token_time() -> Result<Command> {
+    let build = ["build", "--quiet", "--release", "--package=gpt2", "--example", TOKEN_TIME];
+    let mut program = command::new(command::built_by(command::cargo(&build))?);
+    program.env("FIRST_KERNEL_DEVICE", "gpu");
+    Ok(program)
 }
 
 fn python(peer: &str) -> Command {

@@ -1,7 +1,7 @@
 //! Who takes part in the bench.
 
 /// The examples that stand for this book, with their flags. The block sizes were tuned on an H200.
-pub const OURS: [(&str, &[&str]); 13] = [
+pub const OURS: [(&str, &[&str]); 12] = [
     ("bandwidth", &["--size", "268435456", "--block-size", "736"]),
     ("launch", &["--block-size", "512"]),
     ("pinned", &[]),
@@ -14,8 +14,9 @@ pub const OURS: [(&str, &[&str]); 13] = [
     ("histogram", &[]),
     ("scan", &[]),
     ("softmax", &[]),
-    ("token_time", &[]),
 ];
+/// Ours too, but it needs a download, so it may be missing like a peer.
+pub const TOKEN_TIME: &str = "token_time";
 pub const CUDA: &str = "CUDA C++";
 pub const LIBRARIES: &str = "CUB and cuBLAS";
 pub const SOFTMAX: &str = "PyTorch softmax";

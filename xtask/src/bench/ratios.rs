@@ -2,7 +2,7 @@
 
 use first_kernel_lessons::timing;
 
-use super::programs::{CUDA, LIBRARIES, PYTHON_ON_GPU, TRANSFORMERS};
+use super::programs::{CUDA, LIBRARIES, PYTHON_ON_GPU, TOKEN_TIME, TRANSFORMERS};
 use super::samples::{HUGE, LARGE, PRODUCT, SCORES, SMALL, Samples, WEIGHTS};
 
 /// Each example that makes a fast round trip from pinned memory, and its row.
@@ -110,7 +110,7 @@ fn in_one_round(samples: &Samples) -> Vec<(&'static str, Option<f64>, Option<Tar
         over(time("softmax", SCORES, "softmax_registers"), time("softmax", SCORES, "copy"));
     let token = over(
         time(TRANSFORMERS, WEIGHTS, "step, as a graph"),
-        time("token_time", WEIGHTS, "fused, as a graph"),
+        time(TOKEN_TIME, WEIGHTS, "fused, as a graph"),
     );
 
     let with_targets = [
@@ -183,8 +183,8 @@ pub mod tests {
         (LIBRARIES, HUGE, "CUB scan", 8.0),
         ("softmax", SCORES, "softmax_registers", 11.0),
         ("softmax", SCORES, "copy", 8.0),
-        ("token_time", WEIGHTS, "fused", 3.0),
-        ("token_time", WEIGHTS, "fused, as a graph", 2.0),
+        (TOKEN_TIME, WEIGHTS, "fused", 3.0),
+        (TOKEN_TIME, WEIGHTS, "fused, as a graph", 2.0),
         (TRANSFORMERS, WEIGHTS, "step", 50.0),
         (TRANSFORMERS, WEIGHTS, "step, as a graph", 5.0),
     ];
@@ -225,6 +225,7 @@ pub mod tests {
             ["sum_over_cub", "matmul_over_cublas", "histogram_over_cub", "scan_over_cub"]
         );
         assert_eq!(missing_without(TRANSFORMERS), ["token_speedup"]);
+        assert_eq!(missing_without(TOKEN_TIME), ["token_speedup"]);
     }
 
     #[test]

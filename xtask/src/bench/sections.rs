@@ -1,6 +1,6 @@
 //! Which times the bench's table sets side by side.
 
-use super::programs::{CUDA, LIBRARIES, PYTHON_ON_GPU, SOFTMAX, TRANSFORMERS};
+use super::programs::{CUDA, LIBRARIES, PYTHON_ON_GPU, SOFTMAX, TOKEN_TIME, TRANSFORMERS};
 use super::samples::{HUGE, LARGE, PRODUCT, SCORES, SMALL, WEIGHTS};
 
 /// The name to print, the program that was timed, and that program's label.
@@ -83,9 +83,9 @@ pub fn sections() -> [(&'static str, usize, Vec<Entry>); 13] {
         ("copy", "softmax", "copy"),
     ];
     let tokens = vec![
-        ("ours, plain", "token_time", "plain"),
-        ("ours, fused", "token_time", "fused"),
-        ("ours, fused, as a graph", "token_time", "fused, as a graph"),
+        ("ours, plain", TOKEN_TIME, "plain"),
+        ("ours, fused", TOKEN_TIME, "fused"),
+        ("ours, fused, as a graph", TOKEN_TIME, "fused, as a graph"),
         ("Transformers' generate", TRANSFORMERS, "generate"),
         ("PyTorch", TRANSFORMERS, "step"),
         ("PyTorch, as a graph", TRANSFORMERS, "step, as a graph"),

@@ -82,10 +82,6 @@ pub fn of(example: Option<&str>, also: &[String], read: Reader) -> Result<Vec<St
 /// An example's file, or its folder if it has several.
 pub fn place_of(example: &str) -> String {
     let folder = format!("examples/{example}");
-    let in_gpt2 = format!("gpt2/{folder}.rs");
-    if files::exists(&in_gpt2) {
-        return in_gpt2;
-    }
     if files::exists(&format!("{folder}/main.rs")) { folder } else { folder + ".rs" }
 }
 
