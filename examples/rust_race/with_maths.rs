@@ -4,7 +4,9 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use first_kernel::cudarc::driver::sys::CUevent_flags::CU_EVENT_DEFAULT;
-use first_kernel::cudarc::driver::{CudaContext, CudaFunction, PushKernelArg};
+use first_kernel::cudarc::driver::{
+    CudaContext, CudaFunction, CudaSlice, DeviceRepr, PushKernelArg,
+};
 use first_kernel::timing::Bench;
 use first_kernel::{compile, compile_rust, lesson};
 use rayon::prelude::*;
@@ -74,34 +76,38 @@ pub fn time_gelu(ctx: &Arc<CudaContext>, bench: &Bench, n: usize) -> Result<()> 
     let h_x = lesson::random(n, 5);
     let expected: Vec<f32> = h_x.par_iter().map(|&x| gelu_on_cpu(x)).collect();
     let d_x = stream.clone_htod(&h_x)?;
-    let mut d_values = stream.alloc_zeros::<f32>(n)?;
-    let config = lesson::one_thread_each(n, BLOCK_SIZE);
-    let len = n as i32;
 
-    let mut time = |label: &str, kernel: &CudaFunction, is_rust: bool| {
-        let ms = bench.sampled(label, || {
-            // GELU works in place, so each run gets a new copy, off the clock.
-            stream.memcpy_dtod(&d_x, &mut d_values)?;
-            let mut launch = stream.launch_builder(kernel);
-            launch.arg(&mut d_values);
-            if is_rust {
-                launch.arg(&n);
-            } else {
-                launch.arg(&len);
-            }
-            let start = stream.record_event(Some(CU_EVENT_DEFAULT))?;
-            // SAFETY: the kernel takes n floats and their number, and has a guard.
-            unsafe { launch.launch(config) }?;
-            let end = stream.record_event(Some(CU_EVENT_DEFAULT))?;
-            Ok(f64::from(start.elapsed_ms(&end)?))
-        })?;
-        verify(&stream.clone_dtoh(&d_values)?, &expected)?;
-        anyhow::Ok(ms)
-    };
-    let cpp_ms = time("GELU, CUDA C++", &cpp_kernel, false)?;
-    let rust_ms = time("GELU, Rust", &rust_kernel, true)?;
+    let (cpp_ms, h_cpp_out) =
+        time_in_place(bench, "GELU, CUDA C++", &cpp_kernel, &d_x, n as i32)?;
+    verify(&h_cpp_out, &expected)?;
+    let (rust_ms, h_rust_out) =
+        time_in_place(bench, "GELU, Rust", &rust_kernel, &d_x, n)?;
     bench.figure("GELU, speed-up over C++", cpp_ms / rust_ms, "times");
-    Ok(())
+    verify(&h_rust_out, &expected)
+}
+
+/// GELU overwrites its input, so each run gets a new copy, off the clock.
+fn time_in_place(
+    bench: &Bench,
+    label: &str,
+    gelu: &CudaFunction,
+    d_x: &CudaSlice<f32>,
+    len: impl DeviceRepr,
+) -> Result<(f64, Vec<f32>)> {
+    let stream = d_x.stream();
+    let mut d_values = stream.alloc_zeros::<f32>(d_x.len())?;
+    let config = lesson::one_thread_each(d_x.len(), BLOCK_SIZE);
+    let ms = bench.sampled(label, || {
+        stream.memcpy_dtod(d_x, &mut d_values)?;
+        let mut launch = stream.launch_builder(gelu);
+        launch.arg(&mut d_values).arg(&len);
+        let start = stream.record_event(Some(CU_EVENT_DEFAULT))?;
+        // SAFETY: the kernel takes the floats and their number, and has a guard.
+        unsafe { launch.launch(config) }?;
+        let end = stream.record_event(Some(CU_EVENT_DEFAULT))?;
+        Ok(f64::from(start.elapsed_ms(&end)?))
+    })?;
+    Ok((ms, stream.clone_dtoh(&d_values)?))
 }
 
 fn load_rust(ctx: &Arc<CudaContext>, name: &str) -> Result<CudaFunction> {
