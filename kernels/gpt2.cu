@@ -121,7 +121,7 @@ extern "C" __global__ void __launch_bounds__(1024, 1)
 attention(const float* qkv, float* all_keys, float* all_values, const int* position,
           float* out) {
     __shared__ float query[HEAD];
-    __shared__ float shares[1024];
+    __shared__ float powers[1024];
     __shared__ float partial[1024];
     int t = threadIdx.x;
     int room = blockDim.x;
@@ -139,7 +139,7 @@ attention(const float* qkv, float* all_keys, float* all_values, const int* posit
     }
     __syncthreads();
 
-    // Thread t scores token t. The softmax of the scores gives each token's share.
+    // Thread t scores token t. By softmax, its share is its power over the total.
     float score = -INFINITY;
     if (t <= now) {
         float sum = 0;
@@ -150,8 +150,8 @@ attention(const float* qkv, float* all_keys, float* all_values, const int* posit
         score = sum / sqrtf(HEAD);
     }
     float power = expf(score - block_max(score));
-    shares[t] = power / block_sum(power);
-    __syncthreads();
+    powers[t] = power;
+    float total = block_sum(power); // after its barriers, all of `powers` is written
 
     // Mix the values. Each group of 64 threads takes RUN tokens at a time.
     float mixed = 0;
@@ -159,7 +159,7 @@ attention(const float* qkv, float* all_keys, float* all_values, const int* posit
 #pragma unroll
         for (int token = first; token < first + RUN; token++) {
             float value = token <= now ? values[token * HEAD + t % HEAD] : 0;
-            mixed += shares[token] * value;
+            mixed += powers[token] * value;
         }
     }
     partial[t] = mixed;
@@ -168,7 +168,7 @@ attention(const float* qkv, float* all_keys, float* all_values, const int* posit
         for (int other = t + HEAD; other < room; other += HEAD) {
             mixed += partial[other];
         }
-        out[blockIdx.x * HEAD + t] = mixed;
+        out[blockIdx.x * HEAD + t] = mixed / total;
     }
 }
 // ANCHOR_END: attention

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use anyhow::{Result, ensure};
 use first_kernel::cudarc::driver::{
-    CudaFunction, CudaSlice, CudaStream, LaunchConfig, PushKernelArg,
+    CudaFunction, CudaSlice, CudaStream, CudaView, LaunchConfig, PushKernelArg,
 };
 use first_kernel::lesson::one_thread_each;
 
@@ -79,8 +79,8 @@ impl Kernels {
     pub unsafe fn embed(
         &self,
         weights: &Weights,
-        token: &CudaSlice<i32>,
-        position: &CudaSlice<i32>,
+        token: &CudaView<i32>,
+        position: &CudaView<i32>,
         x: &mut Floats,
     ) -> Result<()> {
         let (width, config) = (x.len() as i32, thread_for_each(x.len()));
@@ -131,7 +131,7 @@ impl Kernels {
         &self,
         qkv: &Floats,
         cache: &mut Cache,
-        position: &CudaSlice<i32>,
+        position: &CudaView<i32>,
         out: &mut Floats,
     ) -> Result<()> {
         ensure!(
@@ -206,7 +206,7 @@ impl Kernels {
         let (rows, columns) = sides(matrix, x, out)?;
         let with_gelu = i32::from(with_gelu);
         // Large blocks, because each block repeats the normalisation.
-        let block_size = x.len().next_multiple_of(32).min(1024) as u32;
+        let block_size = x.len().min(1024) as u32;
         let mut config = one_thread_each(out.len() * 32, block_size);
         config.shared_mem_bytes = x.num_bytes() as u32;
         let mut launch = self.stream.launch_builder(&self.functions["norm_matvec"]);

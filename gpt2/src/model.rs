@@ -35,9 +35,8 @@ pub struct Model {
     is_fused: bool,
     tokens_read: usize,
     caches: Vec<Cache>,
-    /// `read` checks these two before it uploads them.
-    token: CudaSlice<i32>,
-    position: CudaSlice<i32>,
+    /// A token and its position. `read` checks both before it uploads them.
+    input: CudaSlice<i32>,
     x: CudaSlice<f32>,
     normed: CudaSlice<f32>,
     qkv: CudaSlice<f32>,
@@ -78,8 +77,7 @@ impl Model {
             is_fused: !options.no_fusion && options.own_kernels.is_empty(),
             tokens_read: 0,
             caches,
-            token: stream.alloc_zeros(1)?,
-            position: stream.alloc_zeros(1)?,
+            input: stream.alloc_zeros(2)?,
             x: stream.alloc_zeros(config.width)?,
             normed: stream.alloc_zeros(config.width)?,
             qkv: stream.alloc_zeros(3 * config.width)?,
@@ -109,8 +107,8 @@ impl Model {
             self.tokens_read < positions,
             "the text is over {positions} tokens"
         );
-        self.stream.memcpy_htod(&[token as i32], &mut self.token)?;
-        self.stream.memcpy_htod(&[self.tokens_read as i32], &mut self.position)?;
+        let input = [token as i32, self.tokens_read as i32];
+        self.stream.memcpy_htod(&input, &mut self.input)?;
         match &self.graph {
             Some(graph) => graph.launch()?,
             None => self.queue_layers()?,
@@ -152,7 +150,7 @@ impl Model {
     // ANCHOR_END: capture
 
     fn queue_layers(&mut self) -> Result<()> {
-        let (token, position) = (&self.token, &self.position);
+        let (token, position) = &self.input.split_at(1);
         // SAFETY: both hold 0, or a value that `read` has checked. The tables and
         // `x` have the width in `config`.
         unsafe { self.kernels.embed(&self.weights, token, position, &mut self.x) }?;
@@ -167,8 +165,8 @@ impl Model {
     }
 
     fn queue_plain_layer(&mut self, index: usize) -> Result<()> {
-        let Self { kernels, position, x, normed, qkv, heads, wide, change, .. } =
-            self;
+        let Self { kernels, x, normed, qkv, heads, wide, change, .. } = self;
+        let position = &self.input.slice(1..);
         let (layer, cache) = (&self.weights.layers[index], &mut self.caches[index]);
         // ANCHOR: plain
         kernels.layer_norm(&layer.norm_1, x, normed)?;
@@ -188,7 +186,8 @@ impl Model {
     }
 
     fn queue_fused_layer(&mut self, index: usize) -> Result<()> {
-        let Self { kernels, position, x, qkv, heads, wide, .. } = self;
+        let Self { kernels, x, qkv, heads, wide, .. } = self;
+        let position = &self.input.slice(1..);
         let (layer, cache) = (&self.weights.layers[index], &mut self.caches[index]);
         // ANCHOR: fused
         kernels.norm_matvec(&layer.norm_1, &layer.to_qkv, x, qkv, false)?;
