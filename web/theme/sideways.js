@@ -13,8 +13,10 @@ const Sideways = (() => {
    * @param {Element[]} scrollers
    */
   function update(scrollers) {
+    // Measuring a folded one would lay it out. It is measured when it is unfolded.
+    const shown = scrollers.filter((scroller) => !scroller.closest("details:not([open])"));
     // Measuring after each change would lay the whole page out again each time.
-    const measured = scrollers.map((scroller) => {
+    const measured = shown.map((scroller) => {
       return { scroller, hidden: scroller.scrollWidth - scroller.clientWidth, left: scroller.scrollLeft };
     });
     for (const { scroller, hidden, left } of measured) {
@@ -80,10 +82,13 @@ const Sideways = (() => {
     const code = box.querySelector("code");
     if (code) watch(box, code, "Code");
   }
+  /** @param {ParentNode} root */
+  const updateWithin = (root) => update([...root.querySelectorAll(".sideways > *")]);
   // A font that arrives late changes the content's width, but not the scroller's.
-  const updateAll = () => update([...document.querySelectorAll(".sideways > *")]);
+  const updateAll = () => updateWithin(document);
   document.fonts.ready.then(updateAll);
   document.fonts.addEventListener("loadingdone", updateAll);
+  document.addEventListener("toggle", ({ target }) => target instanceof Element && updateWithin(target), true);
 
   return { enclose };
 })();
