@@ -128,6 +128,6 @@ test("a picture can be moved, and no mark or summary shows a backtick", () =>
     await cell.getByLabel("From thread").fill("500");
     await cell.getByLabel("and element").fill("500");
     await press(cell, "Show");
-    await cell.locator(".touches thead", { hasText: "510" }).waitFor();
+    await cell.locator(".touches thead").getByText("510", { exact: true }).waitFor();
     assert.match((await pictureOf(cell))[0], /^[RW]\.+$/);
   }));
