@@ -8,7 +8,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { mkdir, readdir, readFile, rm } from "node:fs/promises";
 import { createServer } from "node:http";
 import path from "node:path";
-import { after, before } from "node:test";
+import { after, before, test } from "node:test";
 import { setTimeout as pause } from "node:timers/promises";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { chromium, firefox } from "playwright-core";
@@ -22,6 +22,8 @@ const BOOK_DIR = path.resolve(ROOT, process.env.BOOK_DIR || "target/book");
 const FIREFOX_DOWNLOADS = path.join(ROOT, "target/firefox-downloads");
 // The shell opens a page in two thirds of the time.
 const BROWSERS = ["chromium-headless-shell", "chromium", "chromium-browser", "google-chrome", "chrome.exe"];
+// Blocking with `page.route` would send every request through this process twice.
+const LOOPBACK_ONLY = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1";
 const TYPES = {
   ".html": "text/html",
   ".css": "text/css",
@@ -33,7 +35,7 @@ const TYPES = {
  * Starts a server and a browser for this test file, and returns `visit(file, options, check)`.
  *
  * `visit` opens a page and runs `check(page)`. It fails on any console error, and on any request
- * for something outside the book, which it blocks. The options are those of Playwright's
+ * for something outside the book, which Chromium blocks. The options are those of Playwright's
  * `newContext`, and: `theme`; `fromDisk`, to use file://; `edit`, which rewrites the page's HTML;
  * `before(page)`, which runs before the page is opened; `expected`, a pattern for errors that it causes.
  */
@@ -58,7 +60,7 @@ export function openBook() {
     try {
       const page = await context.newPage();
       if (theme) await page.addInitScript(chooseTheme, theme);
-      const complaints = await watch(page, base);
+      const complaints = watch(page, base);
       if (edit) {
         const body = edit(await readFile(path.join(BOOK_DIR, file), "utf8"));
         await page.route(base + file, (route) => route.fulfill({ body, contentType: "text/html" }));
@@ -71,6 +73,18 @@ export function openBook() {
       await context.close();
     }
   };
+}
+
+/**
+ * One test that opens print.html, with a subtest for each of `checks`, in order. That page takes
+ * seconds to load.
+ */
+export function testWholeBook(visit, name, options, checks) {
+  test(name, (t) =>
+    visit("print.html", { ...options, edit: withoutPrinting }, async (page) => {
+      for (const [title, check] of Object.entries(checks)) await t.test(title, () => check(page));
+    }),
+  );
 }
 
 /** The text of a file, named from the repository's root. */
@@ -129,20 +143,17 @@ function chooseTheme(name) {
   if (window.origin !== "null" || location.protocol === "file:") localStorage["mdbook-theme"] = name;
 }
 
-async function watch(page, base) {
+function watch(page, base) {
   const complaints = [];
   page.on("pageerror", (error) => complaints.push(`uncaught: ${error.message}`));
   page.on("console", (message) => {
     if (message.type() !== "error") return;
     complaints.push(`console: ${message.text()} (${message.location().url})`);
   });
-  await page.route(
-    (url) => !url.href.startsWith(base),
-    (route) => {
-      complaints.push(`outside the book: ${route.request().url()}`);
-      return route.abort();
-    },
-  );
+  page.on("request", (request) => {
+    const url = request.url();
+    if (!url.startsWith(base) && !url.startsWith("blob:")) complaints.push(`outside the book: ${url}`);
+  });
   return complaints;
 }
 
@@ -160,7 +171,7 @@ export async function serve(request, response) {
 function launchBrowser() {
   const executablePath = process.env.FIREFOX;
   if (executablePath) return firefox.launch({ channel: "moz-firefox", executablePath, downloadsPath: FIREFOX_DOWNLOADS });
-  return chromium.launch({ executablePath: findChromium() });
+  return chromium.launch({ executablePath: findChromium(), args: [LOOPBACK_ONLY] });
 }
 
 function findChromium() {

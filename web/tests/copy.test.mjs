@@ -1,7 +1,7 @@
 // The Copy button, pressed on every box in the book.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { openBook, source, unfoldAll, withoutPrinting } from "./book.mjs";
+import { openBook, source, withoutPrinting } from "./book.mjs";
 
 const visit = openBook();
 const CLIPBOARD = { permissions: ["clipboard-read", "clipboard-write"] };
@@ -11,10 +11,11 @@ const QUOTING = '<pre><code class="language-console">$ outer\n| $ inner\n</code>
 
 test("every console box gives its command alone", () =>
   visit("print.html", { ...CLIPBOARD, edit: (html) => withoutPrinting(html).replace("</main>", `${QUOTING}</main>`) }, async (page) => {
-    await unfoldAll(page);
     const copied = await page.$$eval("pre:has(.language-console)", async (boxes) => {
       const results = [];
       for (const box of boxes) {
+        // Each press lays the page out again, which is slow with the whole book on it.
+        document.querySelector("main").replaceChildren(box);
         // The button selects the text that it is about to copy.
         let text;
         const note = () => (text = document.activeElement.value);

@@ -1,39 +1,21 @@
 // On a phone, what is wide scrolls instead of shrinking or breaking.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { assertNoSidewaysScroll, openBook, PHONE, unfoldAll, withoutPrinting } from "./book.mjs";
+import { assertNoSidewaysScroll, openBook, PHONE, testWholeBook, unfoldAll } from "./book.mjs";
 
 const visit = openBook();
-const WHOLE_BOOK = { ...PHONE, edit: withoutPrinting };
 
-test("no table breaks code inside a word", () =>
-  visit("print.html", WHOLE_BOOK, async (page) => {
+testWholeBook(visit, "the whole book on a phone", PHONE, {
+  async "no table breaks code inside a word"(page) {
     await unfoldAll(page);
     const words = await page.$$eval("main table :is(code, samp)", linesOfWords);
     assert(words.length > 100);
     assert.deepEqual(words.filter(({ lines }) => lines > 1), []);
-  }));
+  },
 
-for (const [file, options] of [
-  ["print.html", WHOLE_BOOK],
-  ["resident.html", { ...PHONE, javaScriptEnabled: false }],
-]) {
-  test(`${file}: every label in a drawing or a plot is visible, and 11 px or more`, () =>
-    visit(file, options, async (page) => {
-      await unfoldAll(page);
-      const labels = await page.$$eval("main figure svg text", sizesOnScreen);
-      assert(labels.length > 20);
-      assert.deepEqual(labels.filter(({ size }) => size < 11), []);
-      const clear = await page.$$eval("main figure svg text", (nodes) =>
-        nodes.filter((node) => getComputedStyle(node).fillOpacity === "0").map((node) => node.textContent),
-      );
-      assert.deepEqual(clear, []);
-      await assertNoSidewaysScroll(page);
-    }));
-}
+  "every label in a drawing or a plot is visible, and 11 px or more": assertLabelsAreReadable,
 
-test("every sentence of a report and every value of a bar chart is on the screen", () =>
-  visit("print.html", WHOLE_BOOK, async (page) => {
+  async "every sentence of a report and every value of a bar chart is on the screen"(page) {
     await unfoldAll(page);
     const parts = await page.$$eval(".report-line:not(.aligned), .report-line .label, svg.bars text", (nodes) =>
       nodes.map((node) => {
@@ -47,16 +29,19 @@ test("every sentence of a report and every value of a bar chart is on the screen
     assert(parts.some(({ text }) => text.includes("= help: threads of one warp")));
     assert(parts.some(({ text }) => /^[\d.,]+ ms$/.test(text)));
     assert.deepEqual(parts.filter(({ isCut }) => isCut), []);
-  }));
+  },
 
-test("whatever scrolls has a shadow, a name and a place in the tab order", () =>
-  visit("print.html", WHOLE_BOOK, async (page) => {
+  async "whatever scrolls has a shadow, a name and a place in the tab order"(page) {
     await unfoldAll(page);
     await settle(page);
     const scrollers = await page.$$eval("main *", describeScrollers);
     assert.deepEqual(new Set(scrollers.map(({ name }) => name?.split(",")[0])), new Set(["Figure", "Table", "Code"]));
     assert.deepEqual(scrollers.filter(({ tabindex, shadow }) => tabindex !== "0" || !shadow), []);
-  }));
+  },
+});
+
+test("with scripts off, every label in a drawing or a plot is visible, and 11 px or more", () =>
+  visit("resident.html", { ...PHONE, javaScriptEnabled: false }, assertLabelsAreReadable));
 
 for (const [file, kind] of [["add.html", "Figure"], ["error-index.html", "Table"], ["add.html", "Code"]]) {
   test(`${kind}: the arrow keys scroll it, and do not turn the page`, () =>
@@ -79,6 +64,18 @@ test("the hint and the tab stop go when there is room", () =>
     await frame.locator(".scroller:not([tabindex])").waitFor();
     assert.equal(await hint(), "none");
   }));
+
+async function assertLabelsAreReadable(page) {
+  await unfoldAll(page);
+  const labels = await page.$$eval("main figure svg text", sizesOnScreen);
+  assert(labels.length > 20);
+  assert.deepEqual(labels.filter(({ size }) => size < 11), []);
+  const clear = await page.$$eval("main figure svg text", (nodes) =>
+    nodes.filter((node) => getComputedStyle(node).fillOpacity === "0").map((node) => node.textContent),
+  );
+  assert.deepEqual(clear, []);
+  await assertNoSidewaysScroll(page);
+}
 
 function settle(page) {
   return page.evaluate(async () => {

@@ -2,64 +2,61 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { parse } from "smol-toml";
-import { assertNoSidewaysScroll, chapters, openBook, PHONE, source, THEMES, unfoldAll, withoutPrinting } from "./book.mjs";
+import { assertNoSidewaysScroll, chapters, openBook, PHONE, source, testWholeBook, THEMES, unfoldAll } from "./book.mjs";
 import { contrast } from "./colour.mjs";
 
 const visit = openBook();
 
 for (const { file, markdown } of chapters()) {
-  test(`${file} loads cleanly and fits a phone, with its answers unfolded`, () =>
+  test(`${file} loads cleanly and fits a phone, with its answers unfolded`, (t) =>
     visit(file, PHONE, async (page) => {
       await unfoldAll(page);
       await assertNoSidewaysScroll(page);
       const figures = markdown.split('class="launch-explorer"').length - 1;
       assert.equal(await page.locator(".explorer").count(), figures);
-    }));
 
-  for (const [index, [, quiz]] of [...markdown.matchAll(/\{\{#quiz (\S+)\}\}/g)].entries()) {
-    test(`${quiz} accepts its answers and explains them`, () =>
-      visit(file, {}, (page) => takeQuiz(page.locator(".mdbook-quiz").nth(index), quiz)));
-  }
+      for (const [index, [, quiz]] of [...markdown.matchAll(/\{\{#quiz (\S+)\}\}/g)].entries()) {
+        await t.test(`${quiz} accepts its answers and explains them`, () =>
+          takeQuiz(page.locator(".mdbook-quiz").nth(index), quiz));
+      }
+    }));
 }
 
-test("listings start at the margin, and keep their shape", () =>
-  visit("print.html", { edit: withoutPrinting }, async (page) => {
+testWholeBook(visit, "the whole book loads cleanly on one page", { viewport: { width: 1100, height: 800 } }, {
+  async "listings start at the margin, and keep their shape"(page) {
     const listings = await page.locator("code:is(.language-rust, .language-cpp)").allTextContents();
     assert.deepEqual(listings.filter((listing) => !/^\S/m.test(listing)), []);
     assert(listings.some((listing) => listing.includes("\nlet config = LaunchConfig {\n    grid_dim")));
-  }));
+  },
 
-test("code in a sentence fits its line, in the narrowest window that keeps it whole", () =>
-  visit("print.html", { edit: withoutPrinting, viewport: { width: 1100, height: 800 } }, async (page) => {
+  async "code in a sentence fits its line, in the narrowest window that keeps it whole"(page) {
     await unfoldAll(page);
     const tooWide = await page.$$eval("main :is(p, li, figcaption) > code", (spans) =>
       spans.filter((span) => span.offsetWidth > span.parentElement.offsetWidth).map((span) => span.textContent),
     );
     assert.deepEqual(tooWide, []);
-  }));
+  },
 
-test("print.html, the whole book on one page, loads cleanly", () =>
-  visit("print.html", { edit: withoutPrinting }, () => {}));
+  async "a label on a highlighted cell is legible in every theme"(page) {
+    await unfoldAll(page);
+    for (const theme of THEMES) {
+      await page.locator(`#mdbook-theme-${theme}`).dispatchEvent("click");
+      await page.locator(`html.${theme}`).waitFor();
+      const labels = await page.$$eval(".drawing rect.solid, .drawing .solid rect", labelsOn);
+      assert(labels.length > 10);
+      assert.deepEqual(labels.filter(({ ink, behind }) => contrast(ink, behind) < 4.5), [], theme);
+    }
+  },
 
-test("no sentence or summary shows a backtick, and the recorded report is linked", () =>
-  visit("print.html", { edit: withoutPrinting }, async (page) => {
+  async "no sentence or summary shows a backtick, and the recorded report is linked"(page) {
     const texts = await page.$$eval("main :is(p, summary, figcaption, li, svg text)", (nodes) =>
       nodes.flatMap((node) => [...node.childNodes].filter((child) => child instanceof Text).map(({ data }) => data)),
     );
     assert.deepEqual(texts.filter((text) => text.includes("`")), []);
     await page.locator('a[href$="report.html"]').click();
     await page.getByText("What to do").first().waitFor();
-  }));
-
-for (const theme of THEMES) {
-  test(`the ${theme} theme: a label on a highlighted cell is legible`, () =>
-    visit("print.html", { theme, edit: withoutPrinting }, async (page) => {
-      await unfoldAll(page);
-      const labels = await page.$$eval(".drawing rect.solid, .drawing .solid rect", labelsOn);
-      assert(labels.length > 10);
-      assert.deepEqual(labels.filter(({ ink, behind }) => contrast(ink, behind) < 4.5), []);
-    }));
-}
+  },
+});
 
 /** Runs in the page. */
 function labelsOn(cells) {

@@ -2,30 +2,20 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { parse } from "smol-toml";
-import { chapters, openBook, source, THEMES, unfoldAll, withoutPrinting } from "./book.mjs";
+import { chapters, openBook, source, testWholeBook, THEMES, unfoldAll } from "./book.mjs";
 import { assertLegible } from "./colour.mjs";
 
 const visit = openBook();
 /** A4, less the usual margins. */
-const PAPER = { viewport: { width: 680, height: 1000 }, edit: withoutPrinting };
+const PAPER = { viewport: { width: 680, height: 1000 } };
 
-for (const file of ["timing.html", "print.html"]) {
-  test(`${file}: folded sections open for printing, and close again`, () =>
-    visit(file, PAPER, async (page) => {
-      await page.locator("main summary").first().click();
-      await page.evaluate(() => {
-        const countFolded = () => (window.folded = document.querySelectorAll("details:not([open])").length);
-        window.addEventListener("beforeprint", countFolded);
-      });
-      await page.pdf({ pageRanges: "1" });
-      assert.equal(await page.evaluate(() => window.folded), 0);
-      assert((await page.locator("main details").count()) > 1);
-      assert.equal(await page.locator("main details[open]").count(), 1, "the reader's own stays open");
-    }));
-}
+test("a chapter's folded sections open for printing, and close again", () =>
+  visit("timing.html", PAPER, assertFoldsOpenForPrinting));
 
-test("every quiz prints its questions, and then its answers", () =>
-  visit("print.html", PAPER, async (page) => {
+testWholeBook(visit, "the whole book on paper", PAPER, {
+  "folded sections open for printing, and close again": assertFoldsOpenForPrinting,
+
+  async "every quiz prints its questions, and then its answers"(page) {
     const sheets = page.locator(".quiz-on-paper:visible");
     assert.equal(await sheets.count(), 0);
     await page.emulateMedia({ media: "print" });
@@ -45,7 +35,17 @@ test("every quiz prints its questions, and then its answers", () =>
         assert.equal(named, plain(answer.answer));
       }
     }
-  }));
+  },
+
+  async "nothing is cut off at the edge of the paper"(page) {
+    await unfoldAll(page);
+    await page.emulateMedia({ media: "print" });
+    const cut = await page.$$eval("main :is(.table-wrapper, pre > code, figure)", (nodes) =>
+      nodes.filter((node) => node.scrollWidth > node.clientWidth).map((node) => node.textContent.slice(0, 60)),
+    );
+    assert.deepEqual(cut, []);
+  },
+});
 
 test("a printed question shows its Markdown, and its HTML stays text", () => {
   const markdown = "**Why** *not* `a * b * c`, as in [chapter 2](indexing.md) &lt;u&gt;? ";
@@ -57,16 +57,6 @@ test("a printed question shows its Markdown, and its HTML stays text", () => {
   });
 });
 
-test("nothing is cut off at the edge of the paper", () =>
-  visit("print.html", PAPER, async (page) => {
-    await unfoldAll(page);
-    await page.emulateMedia({ media: "print" });
-    const cut = await page.$$eval("main :is(.table-wrapper, pre > code, figure)", (nodes) =>
-      nodes.filter((node) => node.scrollWidth > node.clientWidth).map((node) => node.textContent.slice(0, 60)),
-    );
-    assert.deepEqual(cut, []);
-  }));
-
 for (const theme of THEMES) {
   test(`the ${theme} theme prints dark on white`, () =>
     visit("timing.html", { theme }, async (page) => {
@@ -75,6 +65,18 @@ for (const theme of THEMES) {
       assert.equal(await page.$eval("html", (node) => getComputedStyle(node).backgroundColor), "rgb(255, 255, 255)");
       await assertLegible(page.locator("main"), { paper: "rgb(255, 255, 255)" });
     }));
+}
+
+async function assertFoldsOpenForPrinting(page) {
+  await page.locator("main summary").first().click();
+  await page.evaluate(() => {
+    const countFolded = () => (window.folded = document.querySelectorAll("details:not([open])").length);
+    window.addEventListener("beforeprint", countFolded);
+  });
+  await page.pdf({ pageRanges: "1" });
+  assert.equal(await page.evaluate(() => window.folded), 0);
+  assert((await page.locator("main details").count()) > 1);
+  assert.equal(await page.locator("main details[open]").count(), 1, "the reader's own stays open");
 }
 
 /** The quizzes' Markdown, as it reads. */
