@@ -78,6 +78,12 @@ class Evcxr:
         """What the kernel has written to Jupyter's terminal."""
         return self.log_file.read_text()
 
+    def clear(self):
+        """Forgets every cell, and restarts the process that runs them."""
+        self.client.execute_interactive(
+            ":clear", timeout=CELL_SECONDS, output_hook=lambda _: None
+        )
+
     def run(self, source):
         """Returns the cell's outputs. Raises if it failed."""
         [outputs] = self.outputs([source])

@@ -10,6 +10,7 @@ import argparse
 import copy
 import datetime
 import functools
+import itertools
 import os
 import re
 import sys
@@ -103,7 +104,7 @@ def steps_of(cell, skips_edit):
     return steps
 
 
-def run_notebook(path, save, is_built_ahead):
+def run_notebook(path, save, is_built_ahead, kernel):
     notebook = nbformat.read(path, as_version=4)
     cells = [cell for cell in notebook.cells if cell.cell_type == "code"]
     if len(cells) > MOST_CODE_CELLS:
@@ -112,10 +113,9 @@ def run_notebook(path, save, is_built_ahead):
     for cell in cells:
         # The machine with the GPU may not be set up for an edited Rust kernel.
         steps += steps_of(cell, skips_edit=save and "rust_kernel" in cell.source)
-    with evcxr.started_in(FOLDER) as kernel:
-        check_all(kernel, steps)
-        if is_built_ahead and "Compiling first-kernel" in kernel.log():
-            raise MismatchError(f"it built the crate again:\n{kernel.log()}")
+    check_all(kernel, steps)
+    if is_built_ahead and "Compiling first-kernel" in kernel.log():
+        raise MismatchError(f"it built the crate again:\n{kernel.log()}")
     if save:
         save_outputs(path, notebook, cells)
 
@@ -146,7 +146,7 @@ def committed_outputs_read_well(path):
         raise MismatchError("the notebook holds no outputs from a GPU")
 
 
-def failing_cells_fail():
+def failing_cells_fail(kernel):
     late = 'for _ in 0..200 { eprintln!("note: more"); } "".parse::<i32>()?;'
     reasons = {
         "let x: i32 = missing;": "cannot find value",
@@ -156,53 +156,64 @@ def failing_cells_fail():
         "std::process::abort();": "terminated",
         "40 + 1": "should show '42'",
     }
-    with evcxr.started_in(FOLDER) as kernel:
-        for source, reason in reasons.items():
-            # This also shows that the last failure is not charged to the next cell.
-            check(kernel, nbformat.v4.new_code_cell("40 + 2"), ["42"])
-            shows = ["42"] if "42" in reason else []
-            try:
-                check(kernel, nbformat.v4.new_code_cell(source), shows)
-            except (MismatchError, evcxr.CellError) as error:
-                if reason not in str(error):
-                    raise MismatchError(f"should say {reason!r}: {error}") from None
-            else:
-                raise MismatchError(f"`{source}` passed")
-        # In one batch too, each failure is charged to its own cell.
-        outputs = kernel.outputs(["40 + 2", late, "40 + 3", "missing", "40 + 4"])
-        has_failed = [
-            "empty string" in str(own) or "cannot find" in str(own) for own in outputs
-        ]
-        if has_failed != [False, True, False, True]:
-            raise MismatchError(f"the wrong cells failed: {outputs}")
+    for source, reason in reasons.items():
+        # This also shows that the last failure is not charged to the next cell.
+        check(kernel, nbformat.v4.new_code_cell("40 + 2"), ["42"])
+        shows = ["42"] if "42" in reason else []
+        try:
+            check(kernel, nbformat.v4.new_code_cell(source), shows)
+        except (MismatchError, evcxr.CellError) as error:
+            if reason not in str(error):
+                raise MismatchError(f"should say {reason!r}: {error}") from None
+        else:
+            raise MismatchError(f"`{source}` passed")
+    # In one batch too, each failure is charged to its own cell.
+    outputs = kernel.outputs(["40 + 2", late, "40 + 3", "missing", "40 + 4"])
+    has_failed = [
+        "empty string" in str(own) or "cannot find" in str(own) for own in outputs
+    ]
+    if has_failed != [False, True, False, True]:
+        raise MismatchError(f"the wrong cells failed: {outputs}")
 
 
-def a_typo_in_a_kernel_costs_nothing():
+def a_typo_in_a_kernel_costs_nothing(kernel):
     notebook = nbformat.read(FOLDER / "scratchpad.ipynb", as_version=4)
     cells = [cell for cell in notebook.cells if cell.cell_type == "code"]
     first = next(i for i, cell in enumerate(cells) if COMPILES.search(cell.source))
-    with evcxr.started_in(FOLDER) as kernel:
-        for cell in cells[:first]:
-            kernel.run(cell.source)
-        [outputs] = kernel.outputs([edited(cells[first], "sqrtf", "sqrft").source])
-        # One message cannot be cut in two, as lines on stderr can.
-        views = [output.data["text/plain"] for output in outputs if "data" in output]
-        if not any("sqrft" in view for view in views):
-            raise MismatchError(f"the error should be one output: {outputs}")
-        check(kernel, nbformat.v4.new_code_cell("lab::buffer(&d_in)?"), ["121"])
-        failed = str(kernel.outputs(["verify(&[1], |_| 2)?;"]))
-        if "wrong results" not in failed or "backtrace" in failed:
-            raise MismatchError(f"a failed `verify` should be one line: {failed}")
+    for cell in cells[:first]:
+        kernel.run(cell.source)
+    [outputs] = kernel.outputs([edited(cells[first], "sqrtf", "sqrft").source])
+    # One message cannot be cut in two, as lines on stderr can.
+    views = [output.data["text/plain"] for output in outputs if "data" in output]
+    if not any("sqrft" in view for view in views):
+        raise MismatchError(f"the error should be one output: {outputs}")
+    check(kernel, nbformat.v4.new_code_cell("lab::buffer(&d_in)?"), ["121"])
+    failed = str(kernel.outputs(["verify(&[1], |_| 2)?;"]))
+    if "wrong results" not in failed or "backtrace" in failed:
+        raise MismatchError(f"a failed `verify` should be one line: {failed}")
 
 
-def passes(name, test):
+def passes(name, test, argument):
     try:
-        test()
+        test(argument)
     except (MismatchError, evcxr.CellError) as error:
         print(f"FAILED {name}: {error}", flush=True)
         return False
     print(f"ok {name}", flush=True)
     return True
+
+
+def run_in_turn(tests):
+    """Tests share a kernel until one fails, because each new kernel analyses `std`."""
+    results = []
+    for first in tests:
+        with evcxr.started_in(FOLDER) as kernel:
+            for name, test in itertools.chain([first], tests):
+                results.append(passes(name, test, kernel))
+                if not results[-1]:
+                    break
+                kernel.clear()
+    return results
 
 
 def main(build_folder):
@@ -221,21 +232,22 @@ def main(build_folder):
         os.makedirs(os.environ["EVCXR_TMPDIR"], exist_ok=True)
     paths = arguments.notebooks or sorted(FOLDER.glob("*.ipynb"))
     settings = (arguments.save, arguments.built_ahead)
-    tests = [(p.name, lambda p=p: run_notebook(p, *settings)) for p in paths]
+    tests = [(p.name, functools.partial(run_notebook, p, *settings)) for p in paths]
     if not arguments.notebooks:
         tests.append(("a failing cell fails", failing_cells_fail))
         tests.append(("a typo costs nothing", a_typo_in_a_kernel_costs_nothing))
     # The first builds the crate. Other notebooks would disturb the saved times.
     alone = [] if arguments.built_ahead else tests[:1]
     alone += [test for test in tests[1:] if arguments.save and test[0] == TIMED]
-    results = [passes(*test) for test in alone]
-    rest = [test for test in tests if test not in alone]
+    results = run_in_turn(iter(alone))
+    rest = iter([test for test in tests if test not in alone])
     start = None if arguments.built_ahead else lambda: evcxr.copy_build(build_folder)
-    with ThreadPoolExecutor(min(os.cpu_count(), MOST_AT_ONCE), "", start) as pool:
-        results += pool.map(lambda test: passes(*test), rest)
+    workers = min(os.cpu_count(), MOST_AT_ONCE)
+    with ThreadPoolExecutor(workers, "", start) as pool:
+        results += itertools.chain(*pool.map(run_in_turn, [rest] * workers))
     for path in [] if arguments.notebooks else paths:
-        test = functools.partial(committed_outputs_read_well, path)
-        results.append(passes(f"{path.name}, as committed", test))
+        name = f"{path.name}, as committed"
+        results.append(passes(name, committed_outputs_read_well, path))
     failed = results.count(False)
     print(f"notebooks: {len(results) - failed} passed, {failed} failed")
     return int(failed > 0)
