@@ -58,9 +58,9 @@ enum Task {
     FirstResult,
     /// Weigh and time the live book in headless Chromium
     LiveSpeed,
-    /// Install Jupyter and evcxr, and build the notebooks' crate
+    /// Make a test stage's longest builds
     #[command(hide = true)]
-    BuildAhead,
+    BuildAhead { stage: xtask::test::Stage },
     /// What Jupyter runs to start a notebook's kernel
     #[command(hide = true)]
     NotebookKernel { builds: PathBuf, evcxr: PathBuf, connection_file: PathBuf },
@@ -109,7 +109,7 @@ fn main() -> Result<()> {
         Task::Bench => bench::run(),
         Task::FirstResult => xtask::first_result::run(),
 
-        Task::BuildAhead => xtask::jupyter::BuildAhead::prepare()?.run(),
+        Task::BuildAhead { stage } => stage.build(),
         Task::NotebookKernel { builds, evcxr, connection_file } => {
             builds::run_kernel(&Builds { folder: builds }, &evcxr, &connection_file)
         }

@@ -42,17 +42,26 @@ const USUAL: [Stage; 5] =
 pub fn run(only: &[Stage]) -> Result<()> {
     let stages = if only.is_empty() { &USUAL } else { only };
     system::prepare(stages)?;
-    // If this fails, the notebooks' stage builds again and shows why.
-    let wants_head_start = only.is_empty() && cfg!(target_os = "linux");
-    let mut head_start = if wants_head_start { start_building_for_notebooks().ok() } else { None };
+    let mut head_starts = Vec::new();
+    if only.is_empty() && cfg!(target_os = "linux") {
+        // Several stages need this, and two rustups must not add it at once.
+        setup::rust_sources()?;
+        for stage in [Stage::Browser, Stage::Notebooks] {
+            head_starts.push((stage, stage.start_building_ahead()?));
+        }
+    }
     let mut results = Vec::new();
     for &stage in stages {
         eprintln!("\n== {stage:?}");
         let start = Instant::now();
-        if let (Stage::Notebooks, Some(build)) = (stage, &mut head_start) {
-            build.wait()?;
-        }
-        let result = stage.run().inspect_err(|error| eprintln!("error: {error:#}"));
+        let is_built = match head_starts.iter_mut().find(|(own, _)| *own == stage) {
+            Some((_, build)) => build.wait()?.success(),
+            None => false,
+        };
+        // A build that failed in the background is made again, to show why.
+        let built = if is_built { Ok(()) } else { stage.build() };
+        let result = built.and_then(|()| stage.run());
+        let result = result.inspect_err(|error| eprintln!("error: {error:#}"));
         results.push((stage, result.is_ok(), start.elapsed().as_secs()));
     }
     eprintln!();
@@ -63,16 +72,24 @@ pub fn run(only: &[Stage]) -> Result<()> {
     Ok(())
 }
 
-/// The longest build, on whatever time the earlier stages leave the cores.
-fn start_building_for_notebooks() -> Result<Child> {
-    // Another stage needs this too, and two rustups must not add it at once.
-    setup::rust_sources()?;
-    let mut build = command::new("nice");
-    build.args(["-n", "19"]).arg(std::env::current_exe()?).arg("build-ahead");
-    Ok(build.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null()).spawn()?)
-}
-
 impl Stage {
+    /// Its longest builds, which need no other stage.
+    pub fn build(self) -> Result<()> {
+        match self {
+            Self::Browser => setup::mdbook().and_then(|_| live::engine::build()).map(drop),
+            Self::Notebooks => jupyter::BuildAhead::prepare()?.run(),
+            _ => Ok(()),
+        }
+    }
+
+    /// Runs [`build`](Self::build) on whatever time the earlier stages leave the cores.
+    fn start_building_ahead(self) -> Result<Child> {
+        let mut build = command::new("nice");
+        build.args(["-n", "19"]).arg(std::env::current_exe()?);
+        build.args(["build-ahead", &format!("{self:?}").to_lowercase()]);
+        Ok(build.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null()).spawn()?)
+    }
+
     fn run(self) -> Result<()> {
         match self {
             Self::Lint => lint_rust().and(lint_others()),
@@ -86,6 +103,8 @@ impl Stage {
                     "--no-fail-fast",
                     "--",
                     "--include-ignored",
+                    // The stage `generated` makes the same comparison.
+                    "--skip=book::the_examples_print_what_the_book_shows",
                 ]))
             }
             Self::Rust => command::run(&mut cargo(&["test", "--locked", "--no-fail-fast"])),
@@ -130,7 +149,6 @@ impl Stage {
             Self::Notebooks => {
                 setup::cpp_compilers()?;
                 setup::rust()?;
-                jupyter::BuildAhead::prepare()?.run()?;
                 command::run(jupyter::python()?.args(["tests/notebooks/run.py", "--built-ahead"]))
             }
         }

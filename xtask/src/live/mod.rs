@@ -1,6 +1,6 @@
 //! Builds what runs kernels in the page. docs/live.md lists the files.
 
-mod engine;
+pub mod engine;
 mod licences;
 mod sources;
 
