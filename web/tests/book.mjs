@@ -111,6 +111,15 @@ export function withoutPrinting(html) {
   return html.replaceAll("window.print", "Object");
 }
 
+/** Chooses each theme in turn from mdBook's menu, which is quicker than loading the page again. */
+export async function inEveryTheme(page, check) {
+  for (const theme of THEMES) {
+    await page.locator(`#mdbook-theme-${theme}`).dispatchEvent("click");
+    await page.locator(`html.${theme}`).waitFor();
+    await check(theme);
+  }
+}
+
 export function unfoldAll(page) {
   return page.$$eval("main details", (folds) => folds.forEach((fold) => (fold.open = true)));
 }

@@ -1,7 +1,7 @@
 // The debugger and dropped photos, as a reader uses them.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { openBook, PHONE, THEMES } from "./book.mjs";
+import { inEveryTheme, openBook, PHONE } from "./book.mjs";
 import { cellOf, PATIENCE, press, replaceAll, run, verdictOf } from "./cells.mjs";
 import { assertLegible } from "./colour.mjs";
 
@@ -80,18 +80,18 @@ test("it runs to a mistake in the last block, with no compiler, on a phone", () 
     assert(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth));
   }));
 
-test("its text can be read in every theme", async () => {
-  for (const theme of THEMES) {
-    await visit("cooperation.html", { theme }, async (page) => {
-      const cell = page.locator('.cell[data-launch^="sum_no_barrier"]');
-      await debug(cell);
-      await press(cell, "To the mistake");
-      await says(cell, "thread");
-      // The listing has mdBook's own colours.
-      for (const part of await cell.locator(".debugger > :is(.controls, .timeline, .caption, .lanes, .warps, .legend), .is-shared").all()) await assertLegible(part);
+test("its text can be read in every theme", () =>
+  visit("cooperation.html", {}, async (page) => {
+    const cell = page.locator('.cell[data-launch^="sum_no_barrier"]');
+    await debug(cell);
+    await press(cell, "To the mistake");
+    await says(cell, "thread");
+    // The listing has mdBook's own colours.
+    const parts = await cell.locator(".debugger > :is(.controls, .timeline, .caption, .lanes, .warps, .legend), .is-shared").all();
+    await inEveryTheme(page, async () => {
+      for (const part of parts) await assertLegible(part);
     });
-  }
-});
+  }));
 
 test("swapping a race's warps changes the answer", () =>
   visit("playground.html", {}, async (page) => {

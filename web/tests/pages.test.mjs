@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { parse } from "smol-toml";
-import { assertNoSidewaysScroll, chapters, openBook, PHONE, source, testWholeBook, THEMES, unfoldAll } from "./book.mjs";
+import { assertNoSidewaysScroll, chapters, inEveryTheme, openBook, PHONE, source, testWholeBook, unfoldAll } from "./book.mjs";
 import { contrast } from "./colour.mjs";
 
 const visit = openBook();
@@ -39,13 +39,11 @@ testWholeBook(visit, "the whole book loads cleanly on one page", { viewport: { w
 
   async "a label on a highlighted cell is legible in every theme"(page) {
     await unfoldAll(page);
-    for (const theme of THEMES) {
-      await page.locator(`#mdbook-theme-${theme}`).dispatchEvent("click");
-      await page.locator(`html.${theme}`).waitFor();
+    await inEveryTheme(page, async (theme) => {
       const labels = await page.$$eval(".drawing rect.solid, .drawing .solid rect", labelsOn);
       assert(labels.length > 10);
       assert.deepEqual(labels.filter(({ ink, behind }) => contrast(ink, behind) < 4.5), [], theme);
-    }
+    });
   },
 
   async "no sentence or summary shows a backtick, and the recorded report is linked"(page) {
