@@ -54,6 +54,21 @@ for (const [file, kind] of [["add.html", "Figure"], ["error-index.html", "Table"
     }));
 }
 
+test("a recorded table's times start on the screen, in one column", () =>
+  visit("matmul.html", PHONE, async (page) => {
+    const rows = page.locator(".recorded", { hasText: "cuBLAS, TF32" }).locator(".report-line", { hasText: " ms " });
+    const ends = await rows.evaluateAll((nodes) =>
+      nodes.map(({ lastChild: text }) => {
+        const range = new Range();
+        range.setStart(text, 0);
+        range.setEnd(text, text.data.indexOf(" ms ") + 3);
+        return range.getBoundingClientRect().right;
+      }),
+    );
+    assert.equal(ends.length, 3);
+    assert(ends.every((end) => Math.abs(end - ends[0]) < 2 && end < PHONE.viewport.width), ends.join());
+  }));
+
 test("the hint and the tab stop go when there is room", () =>
   visit("add.html", PHONE, async (page) => {
     const frame = page.locator("figure .sideways").first();

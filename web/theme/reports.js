@@ -34,5 +34,24 @@ const Reports = (() => {
     box.replaceChildren(...(box.textContent ?? "").trimEnd().split("\n").map(line));
   }
 
+  /**
+   * Marks the padding after the labels that every row of a table can spare, so that a phone can hide it.
+   * @param {Element} box
+   */
+  function markSparePadding(box) {
+    const gaps = [...box.children].flatMap(({ lastChild: row }) => {
+      const gap = row instanceof Text && row.data.match(/^( {2}\S.*?)( {2,})\S/);
+      return gap ? [{ row, start: gap[1].length, width: gap[2].length }] : [];
+    });
+    const spare = Math.min(...gaps.map(({ width }) => width)) - 2;
+    for (const { row, start } of gaps) {
+      const padding = new Range();
+      padding.setStart(row, start);
+      padding.setEnd(row, start + spare);
+      padding.surroundContents(make("span", "spare"));
+    }
+  }
+  document.querySelectorAll(".recorded code").forEach(markSparePadding);
+
   return { line };
 })();
