@@ -14,7 +14,7 @@ pub struct Token<'a> {
 }
 
 pub fn is_word(byte: u8) -> bool {
-    matches!(byte, b'a'..=b'z' | b'A'..=b'Z' | b'0'..=b'9' | b'_' | b'$' | b'%' | b'.')
+    byte.is_ascii_alphanumeric() || b"_$%.".contains(&byte)
 }
 
 pub fn tokens(whole: &str) -> Result<Vec<Token<'_>>, Error> {
@@ -40,9 +40,7 @@ pub fn tokens(whole: &str) -> Result<Vec<Token<'_>>, Error> {
         if keep {
             tokens.push(Token { text, line, start: whole.len() - rest.len() });
         }
-        if matches!(byte, b'\n' | b'/' | b'"') {
-            line += text.matches('\n').count() as u32;
-        }
+        line += text.bytes().filter(|&byte| byte == b'\n').count() as u32;
         rest = after;
     }
     Ok(tokens)

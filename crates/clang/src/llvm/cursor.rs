@@ -10,8 +10,7 @@ pub struct Cursor<'a> {
 }
 
 fn is_word_part(byte: u8) -> bool {
-    matches!(byte, b'a'..=b'z' | b'A'..=b'Z' | b'0'..=b'9')
-        || matches!(byte, b'_' | b'.' | b'$' | b'%' | b'@' | b'!' | b'#' | b'+' | b'-')
+    byte.is_ascii_alphanumeric() || b"_.$%@!#+-".contains(&byte)
 }
 
 impl<'a> Cursor<'a> {
