@@ -44,10 +44,8 @@ pub fn run(only: &[Stage]) -> Result<()> {
     system::prepare(stages)?;
     let mut head_starts = Vec::new();
     if only.is_empty() && cfg!(target_os = "linux") {
-        // Several stages need this, and two rustups must not add it at once.
-        setup::rust_sources()?;
         for stage in [Stage::Browser, Stage::Notebooks] {
-            head_starts.push((stage, stage.start_building_ahead()?));
+            head_starts.extend(stage.start_building_ahead().map(|build| (stage, build)));
         }
     }
     let mut results = Vec::new();
@@ -58,7 +56,7 @@ pub fn run(only: &[Stage]) -> Result<()> {
             Some((_, build)) => build.wait()?.success(),
             None => false,
         };
-        // A build that failed in the background is made again, to show why.
+        // A build that failed or did not start in the background is made again, to show why.
         let built = if is_built { Ok(()) } else { stage.build() };
         let result = built.and_then(|()| stage.run());
         let result = result.inspect_err(|error| eprintln!("error: {error:#}"));
@@ -84,6 +82,8 @@ impl Stage {
 
     /// Runs [`build`](Self::build) on whatever time the earlier stages leave the cores.
     fn start_building_ahead(self) -> Result<Child> {
+        // Other stages need this too, and two rustups must not add it at once.
+        setup::rust_sources()?;
         let mut build = command::new("nice");
         build.args(["-n", "19"]).arg(std::env::current_exe()?);
         build.args(["build-ahead", &format!("{self:?}").to_lowercase()]);
