@@ -72,3 +72,10 @@ export async function markedLines(cell) {
   await cell.locator(".marked").first().waitFor();
   return (await cell.locator(".marked").allTextContents()).map((line) => line.trim());
 }
+
+/** The line under the first place that would have been live. */
+export async function lineOn(page) {
+  await page.locator("html:not(.live-starting)").waitFor();
+  const place = page.locator(".live, .live-exercises, .live-playground").first();
+  return place.evaluate((node) => getComputedStyle(node, "::after").content);
+}

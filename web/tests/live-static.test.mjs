@@ -1,20 +1,13 @@
 // Where the live book cannot start, a page keeps its listings and says how to get the live one.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { openBook, source, withoutPrinting } from "./book.mjs";
-import { cellOf, run } from "./cells.mjs";
+import { openBook, source } from "./book.mjs";
+import { cellOf, lineOn, run } from "./cells.mjs";
 
 const visit = openBook();
 const PLACEHOLDER = { body: source("book/live/page.js"), contentType: "text/javascript" };
 const PLAIN_BUILD = { before: (page) => page.route("**/live/page.js", (route) => route.fulfill(PLACEHOLDER)) };
 const OFFLINE = { before: (page) => page.route("**/live/**", (route) => route.abort()), expected: /console:/ };
-
-/** The line under the first place that would have been live. */
-async function lineOn(page) {
-  await page.locator("html:not(.live-starting)").waitFor();
-  const place = page.locator(".live, .live-exercises, .live-playground").first();
-  return place.evaluate((node) => getComputedStyle(node, "::after").content);
-}
 
 for (const [name, file, options] of [
   ["a plain build", "add.html", PLAIN_BUILD],
@@ -22,7 +15,6 @@ for (const [name, file, options] of [
   ["a plain build", "playground.html", PLAIN_BUILD],
   ["file://", "add.html", { fromDisk: true }],
   ["scripts off", "add.html", { javaScriptEnabled: false }],
-  ["the whole book for printing", "print.html", { edit: withoutPrinting }],
 ]) {
   test(`${name}: ${file} is static, and says how to get the live book`, () =>
     visit(file, options, async (page) => {

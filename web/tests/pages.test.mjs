@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { parse } from "smol-toml";
 import { assertNoSidewaysScroll, chapters, inEveryTheme, openBook, PHONE, source, testWholeBook, unfoldAll } from "./book.mjs";
+import { lineOn } from "./cells.mjs";
 import { contrast } from "./colour.mjs";
 
 const visit = openBook();
@@ -23,6 +24,17 @@ for (const { file, markdown } of chapters()) {
 }
 
 testWholeBook(visit, "the whole book loads cleanly on one page", { viewport: { width: 1100, height: 800 } }, {
+  async "it is static, and says how to get the live book"(page) {
+    assert.match(await lineOn(page), /cargo xtask book/);
+    assert.equal(await page.locator(".cell").count(), 0);
+  },
+
+  async "one script draws every quiz"(page) {
+    const quizzes = chapters().flatMap(({ markdown }) => markdown.match(/\{\{#quiz /g) ?? []);
+    await page.locator(".mdbook-quiz").nth(quizzes.length - 1).waitFor();
+    assert.equal(await page.locator('script[src*="quiz-embed"]:not([type="text/plain"])').count(), 1);
+  },
+
   async "listings start at the margin, and keep their shape"(page) {
     const listings = await page.locator("code:is(.language-rust, .language-cpp)").allTextContents();
     assert.deepEqual(listings.filter((listing) => !/^\S/m.test(listing)), []);
