@@ -24,6 +24,7 @@ const FIREFOX_DOWNLOADS = path.join(ROOT, "target/firefox-downloads");
 const BROWSERS = ["chromium-headless-shell", "chromium", "chromium-browser", "google-chrome", "chrome.exe"];
 // Blocking with `page.route` would send every request through this process twice.
 const LOOPBACK_ONLY = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1";
+const EMPTY_PAGE = "empty.html";
 const TYPES = {
   ".html": "text/html",
   ".css": "text/css",
@@ -38,9 +39,13 @@ const TYPES = {
  * for something outside the book, which Chromium blocks. The options are those of Playwright's
  * `newContext`, and: `theme`; `fromDisk`, to use file://; `edit`, which rewrites the page's HTML;
  * `before(page)`, which runs before the page is opened; `expected`, a pattern for errors that it causes.
+ *
+ * A used tab opens a page in half the time, so tests take turns in one. `alone` gives a test a new
+ * one, with an empty cache. It needs that for what `reset` cannot undo: a clock, or an init script.
  */
 export function openBook() {
   const server = createServer(serve);
+  const idleTabs = new Map();
   let browser;
   before(async () => {
     assert(existsSync(path.join(BOOK_DIR, "index.html")), `no book in ${BOOK_DIR}: build it first`);
@@ -52,14 +57,19 @@ export function openBook() {
     server.close();
   });
 
-  return async function visit(file, { theme, fromDisk, edit, before, expected, ...options }, check) {
+  return async function visit(file, { theme, fromDisk, alone = fromDisk, edit, before, expected, ...options }, check) {
     const base = fromDisk
       ? `${pathToFileURL(BOOK_DIR)}/`
       : `http://127.0.0.1:${server.address().port}/`;
-    const context = await browser.newContext(options);
+    const kind = alone ? null : JSON.stringify(options);
+    const page = idleTabs.get(kind) ?? (await (await browser.newContext(options)).newPage());
+    idleTabs.delete(kind);
+    const viewport = page.viewportSize();
     try {
-      const page = await context.newPage();
-      if (theme) await page.addInitScript(chooseTheme, theme);
+      if (theme) {
+        await page.goto(base + EMPTY_PAGE);
+        await page.evaluate((name) => localStorage.setItem("mdbook-theme", name), theme);
+      }
       const complaints = watch(page, base);
       if (edit) {
         const body = edit(await readFile(path.join(BOOK_DIR, file), "utf8"));
@@ -69,10 +79,29 @@ export function openBook() {
       await page.goto(base + file);
       await check(page);
       assert.deepEqual(complaints.filter((complaint) => !expected?.test(complaint)), []);
+      if (alone) return;
+      await reset(page, base, viewport);
+      idleTabs.set(kind, page);
     } finally {
-      await context.close();
+      if (idleTabs.get(kind) !== page) await page.context().close();
     }
   };
+}
+
+/** Undoes what a test did to its tab. */
+async function reset(page, base, viewport) {
+  const context = page.context();
+  for (const other of context.pages()) if (other !== page) await other.close();
+  for (const owner of [page, context]) {
+    owner.removeAllListeners();
+    await owner.unrouteAll();
+  }
+  // A page may save something as it is left.
+  await page.goto(base + EMPTY_PAGE);
+  await page.evaluate(() => [localStorage, sessionStorage].forEach((storage) => storage.clear()));
+  await page.emulateMedia({ media: null });
+  await page.setViewportSize(viewport);
+  await page.mouse.move(0, 0);
 }
 
 /**
@@ -147,11 +176,6 @@ export async function downloadedBy(page, act) {
   return { name, text: await readFile(path.join(FIREFOX_DOWNLOADS, name), "utf8") };
 }
 
-/** Runs in each page. Firefox gives the blank one that it starts with no storage. */
-function chooseTheme(name) {
-  if (window.origin !== "null" || location.protocol === "file:") localStorage["mdbook-theme"] = name;
-}
-
 function watch(page, base) {
   const complaints = [];
   page.on("pageerror", (error) => complaints.push(`uncaught: ${error.message}`));
@@ -170,8 +194,8 @@ export async function serve(request, response) {
   try {
     // Parsing the URL resolves any "..", so the path stays inside the book.
     const file = path.join(BOOK_DIR, new URL(request.url, "http://127.0.0.1").pathname);
-    const body = await readFile(file);
-    response.writeHead(200, { "content-type": TYPES[path.extname(file)] ?? "" }).end(body);
+    const body = request.url === `/${EMPTY_PAGE}` ? "" : await readFile(file);
+    response.writeHead(200, { "content-type": TYPES[path.extname(file)] ?? "", "cache-control": "max-age=3600" }).end(body);
   } catch {
     response.writeHead(404).end();
   }

@@ -39,16 +39,16 @@ function textColours(root) {
   const texts = [];
   for (const node of root.querySelectorAll("*")) {
     if (!node.checkVisibility()) continue;
-    const behind = seen(...backgroundsOf(node));
+    const behind = () => seen(...backgroundsOf(node));
     const style = getComputedStyle(node);
     const own = [...node.childNodes].find((child) => child instanceof Text && child.data.trim());
     const text = own?.data ?? (node.matches("[type=text], [type=submit]") ? node.type : "");
-    if (text) texts.push({ text, ink: seen(node instanceof SVGElement ? style.fill : style.color), behind });
+    if (text) texts.push({ text, ink: seen(node instanceof SVGElement ? style.fill : style.color), behind: behind() });
     for (const { content, color, backgroundColor } of ["::before", "::after"].map((side) => getComputedStyle(node, side))) {
-      if (/^("[^" ]|attr)/.test(content)) texts.push({ text: content, ink: seen(color), behind: seen(behind, backgroundColor) });
+      if (/^("[^" ]|attr)/.test(content)) texts.push({ text: content, ink: seen(color), behind: seen(behind(), backgroundColor) });
     }
     if (node.placeholder) {
-      texts.push({ text: node.placeholder, ink: seen(getComputedStyle(node, "::placeholder").color), behind });
+      texts.push({ text: node.placeholder, ink: seen(getComputedStyle(node, "::placeholder").color), behind: behind() });
     }
   }
   return texts;

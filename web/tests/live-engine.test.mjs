@@ -117,7 +117,7 @@ test("a launch that takes too long is ended, with the command that has no such l
     await page.clock.fastForward(61_000);
     const { kind, command } = await page.evaluate(() => window.result);
     assert.deepEqual([kind, command], ["too-slow", "first-kernel run k.cu"]);
-  }));
+  }, { alone: true }));
 
 test("a run says that a file did not arrive, and the next one fetches it", () =>
   visit(PLAIN_PAGE, { expected: /Failed to load|MIME type|Unexpected token|data is corrupted/ }, async (page) => {

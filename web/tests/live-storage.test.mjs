@@ -92,7 +92,7 @@ test("with storage switched off, the playground works and says so", () => {
         throw new DOMException("Access is denied.", "SecurityError");
       },
     });
-  return visit("playground.html", { before: (page) => page.addInitScript(refuse) }, async (page) => {
+  return visit("playground.html", { alone: true, before: (page) => page.addInitScript(refuse) }, async (page) => {
     const cell = await cellOf(page);
     await retype(cell, "[100; 10]", "[7; 10]");
     assert.match(await cell.getByRole("alert").innerText(), /refuses to store/);

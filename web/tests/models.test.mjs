@@ -64,7 +64,7 @@ test("warps fill the SM at the numbers that the chapter says", () =>
   }));
 
 test("a model plays only when asked, pauses, and stops at its end", () =>
-  visit(PAGE, { before: (page) => page.clock.install() }, async (page) => {
+  visit(PAGE, { alone: true, before: (page) => page.clock.install() }, async (page) => {
     const model = modelOf(page, "blocks");
     await page.clock.runFor(5000);
     assert.match(await model.readout(), /^Step 0:/);

@@ -5,7 +5,8 @@ import { openBook, source } from "./book.mjs";
 
 const visit = openBook();
 
-for (const [query, wanted, within] of [
+/** A query, a result that it must find, and among how many of the first. */
+const QUERIES = [
   ["NaN", "glossary.html#nan", 1],
   ["NaN", "wrong-value.html#hunt-a-nan", 4],
   ["NaN", "error-index.html#nan-in-the-results", 4],
@@ -30,13 +31,17 @@ for (const [query, wanted, within] of [
   ["warp", "how-a-gpu-works.html#threads-run-in-warps", 3],
   // Only mdBook's stemmer knows this one.
   ["misspellings", "error-index.html", 10],
-]) {
-  test(`"${query}" leads to ${wanted}`, () =>
-    visit("setup.html", {}, async (page) => {
-      const found = await search(page, query);
-      assert(found.slice(0, within).some((address) => address.startsWith(wanted)), found.join("\n"));
-    }));
-}
+];
+
+test("each query leads to its answer", (t) =>
+  visit("setup.html", {}, async (page) => {
+    for (const [query, wanted, within] of QUERIES) {
+      await t.test(`"${query}" leads to ${wanted}`, async () => {
+        const found = await search(page, query);
+        assert(found.slice(0, within).some((address) => address.startsWith(wanted)), found.join("\n"));
+      });
+    }
+  }));
 
 test("each driver code in the error index is found by its last part", () =>
   visit("setup.html", {}, async (page) => {
