@@ -36,9 +36,16 @@ pub struct Line {
     pub number: u32,
     pub text: String,
     pub lanes: u32,
-    pub function: String,
-    /// How many calls lie between the kernel and that function.
+    pub(crate) symbol: String,
+    /// How many calls lie between the kernel and the line's function.
     pub depth: usize,
+}
+
+impl Line {
+    /// The name of the function that it is in. Demangling is too slow to do for every step.
+    pub fn function(&self) -> String {
+        crate::names::short_name(&self.symbol)
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -154,7 +154,7 @@ impl Debugger for Recorder<'_> {
             (self.view, std::mem::replace(&mut self.has_changed, vec![false; self.shown.len()]));
         let step = Step {
             line: line.map(|line| line.number),
-            function: line.filter(|line| line.depth > 0).map(|line| line.function.clone()),
+            function: line.filter(|line| line.depth > 0).map(Line::function),
             lanes: line.map_or(0, |line| line.lanes),
             alive: now.alive(),
             warps: now.states.iter().copied().map(Warp::from).collect(),

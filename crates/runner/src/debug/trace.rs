@@ -192,8 +192,7 @@ impl Debugger for Tracer<'_> {
         if self.is_cut {
             return;
         }
-        let step =
-            Step { function: line.function.clone(), file: line.file.clone(), ..Step::default() };
+        let step = Step { function: line.function(), file: line.file.clone(), ..Step::default() };
         let earlier_depth = self.depth.replace(line.depth);
         if earlier_depth < Some(line.depth) {
             self.known.retain(|(depth, _), _| *depth < line.depth);

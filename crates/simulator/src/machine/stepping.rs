@@ -5,11 +5,11 @@ use std::collections::BTreeSet;
 use super::Machine;
 use super::paused::Paused;
 use super::warp::{Path, State, Warp};
+use crate::BufferId;
 use crate::checks::{Access, Region};
 use crate::debug::{Area, Debugger, Line, WarpAccess, WarpState};
 use crate::job::Job;
 use crate::program::{Op, Pc, Program, Scope};
-use crate::{BufferId, names};
 
 /// A step takes as long as this many instructions.
 const STEP_COST: u64 = 200;
@@ -225,7 +225,7 @@ fn line_at(program: &Program, path: &Path) -> Line {
         number: place.line,
         text: passage.and_then(|passage| passage.line(place.line)).unwrap_or_default().into(),
         lanes: path.lanes,
-        function: names::short_name(&program.functions[path.frame.function].name),
+        symbol: program.functions[path.frame.function].name.clone(),
         depth: path.callers.len(),
     }
 }
