@@ -28,6 +28,12 @@ pub fn device() -> Arc<CudaContext> {
     first_kernel::open().unwrap()
 }
 
+/// Once, or two tests that start together would each build the library for kernels.
+pub fn set_up_rust() {
+    static SET_UP: Once = Once::new();
+    SET_UP.call_once(|| drop(first_kernel::set_up_rust().unwrap()));
+}
+
 pub fn shape(grid: [u32; 3], block: [u32; 3]) -> LaunchConfig {
     LaunchConfig { grid_dim: grid.into(), block_dim: block.into(), shared_mem_bytes: 0 }
 }

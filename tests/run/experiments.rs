@@ -40,7 +40,7 @@ fn check(kernel: &str, Experiment { file, chapter, after, changes }: &Experiment
 #[test]
 #[ignore = "needs NVRTC and rust-src"]
 fn each_experiment_ends_as_its_chapter_says() {
-    first_kernel::set_up_rust().unwrap();
+    common::set_up_rust();
     let all: BTreeMap<String, Vec<Experiment>> =
         toml::from_str(include_str!("experiments.toml")).unwrap();
     all.par_iter().for_each(|(kernel, own)| own.iter().for_each(|one| check(kernel, one)));

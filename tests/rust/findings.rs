@@ -46,7 +46,7 @@ fn with_any_compiler_correct_kernels_pass() {
 #[test]
 #[ignore = "needs rust-src"]
 fn with_any_compiler_mistakes_are_named() {
-    first_kernel::set_up_rust().unwrap();
+    common::set_up_rust();
     let source = files::read(WRONG).unwrap();
     let file = Request::new(WRONG, &source);
     let compiled = Toolchain::find().unwrap().compile(&file);

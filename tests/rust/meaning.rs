@@ -9,7 +9,7 @@ fn results<T, const WIDTH: usize>(kernel: &str, inputs: &[T]) -> Vec<[T; WIDTH]>
 where
     T: DeviceRepr + ValidAsZeroBits + Copy,
 {
-    first_kernel::set_up_rust().unwrap();
+    common::set_up_rust();
     let ctx = common::device();
     let module = ctx.load_module(first_kernel::compile_rust("meaning.rs", SOURCE).unwrap());
     let kernel = module.unwrap().load_function(kernel).unwrap();
@@ -106,7 +106,7 @@ fn a_pointer_below_a_shared_array_compares_as_lower() {
 #[test]
 #[ignore = "needs rust-src and NVIDIA's assembler"]
 fn nvidias_assembler_takes_these_and_finds_one_tile_in_each() {
-    first_kernel::set_up_rust().unwrap();
+    common::set_up_rust();
     let ptx = first_kernel::compile_rust("meaning.rs", SOURCE).unwrap().to_src();
     for card in ["sm_70", "sm_90"] {
         let log = common::assemble("meaning.ptx", &ptx, card);

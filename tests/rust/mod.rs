@@ -14,8 +14,7 @@ use common::Folder;
 
 /// The command, with this rustc set up for kernels.
 fn first_kernel() -> Command {
-    static SET_UP: std::sync::Once = std::sync::Once::new();
-    SET_UP.call_once(|| drop(first_kernel::set_up_rust().unwrap()));
+    common::set_up_rust();
     let mut command = common::first_kernel();
     command.current_dir(common::root());
     command

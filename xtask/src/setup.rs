@@ -104,6 +104,8 @@ pub fn python_environment(name: &str, requirements: &[&str]) -> Result<Command> 
             command::run(
                 command::new(python_in(folder))
                     .args(["-m", "pip", "install", "--disable-pip-version-check", "--no-cache-dir"])
+                    // Python compiles the few modules that are imported.
+                    .arg("--no-compile")
                     .args(requirements),
             )
         },
