@@ -137,6 +137,7 @@ test("a profile opens where the chapter asks, and follows the launch", () =>
     await launch.fill((await launch.inputValue()).replace(/2\)$/, "8)"));
     assert.match((await run(cell)).text, /32 a request, ideally 4/);
     assert(await cell.locator(".costly").first().isVisible());
+    assert.match(await cell.locator(".costly").last().innerText(), /^ += help: neighbouring threads store.{80,}$/m);
     assert(await cell.locator(".touches").isHidden());
   }));
 

@@ -22,11 +22,13 @@ testWholeBook(visit, "the whole book on a phone", PHONE, {
         const range = new Range();
         range.selectNodeContents(node);
         const right = Math.max(...[...range.getClientRects()].map((box) => box.right));
-        return { text: node.textContent.trim(), isCut: right > innerWidth };
+        const edge = node.closest("svg")?.getBoundingClientRect().right ?? innerWidth;
+        return { text: node.textContent.trim(), isCut: right > edge };
       }),
     );
     assert(parts.some(({ text }) => text.startsWith("thread 0 of block 1 reads")));
-    assert(parts.some(({ text }) => text.includes("= help: threads of one warp")));
+    assert(parts.some(({ text }) => /= help: threads of one warp.*take the same branch$/.test(text)));
+    assert(parts.some(({ text }) => /^global loads +6,144 requests/.test(text)));
     assert(parts.some(({ text }) => /^[\d.,]+ ms$/.test(text)));
     assert.deepEqual(parts.filter(({ isCut }) => isCut), []);
   },

@@ -6,6 +6,9 @@ const Reports = (() => {
   const TITLE = /^(\S+: )?(fatal )?(error|warning)\b/;
   /** A margin, such as ` 12 |` or `  = help:`; any carets under the line above; and the rest. */
   const PARTS = /^(>?\s*\d*\s\|!?|\s*= \w+:|)((?:\s*[\^~-]+(?= |$))?)(.*)$/s;
+  /** Three columns, or a label and a short value. A label and a sentence, as in a profile, is no table. */
+  const TABLE_ROW = /\S {2,}\S.* {2,}\S|\S {4,}\S+( \S+){0,3}$/;
+  const WRAPPED_HELP = /= help: .*(\n {14}\S.*)+/g;
   const WIDEST_INDENT = 10;
 
   /** @type {(tag: string, className: string, ...content: (Node | string)[]) => HTMLElement} */
@@ -15,12 +18,20 @@ const Reports = (() => {
     return node;
   }
 
+  /**
+   * A profile wraps each help for a terminal, which would leave ragged lines when the page wraps it again.
+   * @param {string} text
+   */
+  function unwrappedLines(text) {
+    return text.trimEnd().replace(WRAPPED_HELP, (help) => help.replace(/\n +/g, " ")).split("\n");
+  }
+
   /** @param {string} text */
   function line(text) {
     if (TITLE.test(text)) return make("span", "report-line", make("strong", "", text), "\n");
     const [, margin, carets, rest] = text.match(PARTS) ?? [];
     const isCode = /\d \|/.test(margin);
-    const isTable = /\S {4,}\S|\S {2,}\S.* {2,}\S/.test(rest);
+    const isTable = TABLE_ROW.test(rest);
     const hasCarets = carets !== "" && margin.endsWith("|") && !isCode;
     const body = hasCarets ? make("strong", "", carets, make("span", "label", rest, "\n")) : `${carets}${rest}\n`;
     const kind = isCode || isTable || hasCarets ? "report-line aligned" : "report-line";
@@ -31,7 +42,7 @@ const Reports = (() => {
   }
 
   for (const box of document.querySelectorAll("pre code.language-console")) {
-    box.replaceChildren(...(box.textContent ?? "").trimEnd().split("\n").map(line));
+    box.replaceChildren(...unwrappedLines(box.textContent ?? "").map(line));
   }
 
   /**
@@ -53,5 +64,5 @@ const Reports = (() => {
   }
   document.querySelectorAll(".recorded code").forEach(markSparePadding);
 
-  return { line };
+  return { line, unwrappedLines };
 })();

@@ -132,7 +132,9 @@ function foldingPart(name, summary, view, openParts) {
 /** @param {RunResult} run */
 function profilesView({ profiles, comparison, compilation }) {
   const views = profiles.map(({ kernel, rows }) => {
-    const lines = rows.map(({ text, isCostly }) => make("span", isCostly ? "costly" : "", Reports.line(text)));
+    const plain = new Set(rows.filter((row) => !row.isCostly).map((row) => row.text));
+    const texts = Reports.unwrappedLines(rows.map((row) => row.text).join("\n"));
+    const lines = texts.map((text) => make("span", plain.has(text) ? "" : "costly", Reports.line(text)));
     return terminal("profile", `Profile of ${kernel}`, ...lines);
   });
   if (comparison) views.unshift(terminal("profile", "The kernels side by side", ...comparison.split("\n").map((line) => make("span", "", line || " "))));

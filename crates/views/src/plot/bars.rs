@@ -7,8 +7,8 @@ use first_kernel_words::rounded;
 use super::COLOURS;
 use crate::html::escape_html;
 
-/// What fits in 320 pixels.
-const LETTERS_IN_A_LINE: usize = 40;
+/// What fits on a phone, in the title's bold letters.
+const LETTERS_IN_A_LINE: usize = 34;
 const LINE_HEIGHT: usize = 18;
 /// The longest bar's share of the width, in per cent. Its value takes the rest.
 const LONGEST: f64 = 70.0;
