@@ -22,8 +22,8 @@ testWholeBook(visit, "the whole book on a phone", PHONE, {
         const range = new Range();
         range.selectNodeContents(node);
         const right = Math.max(...[...range.getClientRects()].map((box) => box.right));
-        const edge = node.closest("svg")?.getBoundingClientRect().right ?? innerWidth;
-        return { text: node.textContent.trim(), isCut: right > edge };
+        const chartEdge = node.closest("svg")?.getBoundingClientRect().right ?? Infinity;
+        return { text: node.textContent.trim(), isCut: right > Math.min(innerWidth, chartEdge) };
       }),
     );
     assert(parts.some(({ text }) => text.startsWith("thread 0 of block 1 reads")));
