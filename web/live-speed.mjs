@@ -7,6 +7,7 @@ import { chapters, openBook, source, unfoldAll } from "./tests/book.mjs";
 import { cellOf, PATIENCE, press, replaceAll } from "./tests/cells.mjs";
 
 const visit = openBook();
+const visitWithEmptyCache = (file, check) => visit(file, { alone: true }, check);
 const REPEATS = 5;
 const MILLION_THREADS = "// launch: vector_add<<<3907, 256>>>(random(1e6), random(1e6), output(1e6), 1e6)";
 const PAGES = chapters()
@@ -27,7 +28,7 @@ function median(figures) {
 
 async function kilobytesBeforeUse(file) {
   let bytes = ALWAYS_LOADED.reduce((sum, name) => sum + statSync(name).size, 0);
-  await visit(file, { alone: true }, async (page) => {
+  await visitWithEmptyCache(file, async (page) => {
     await page.locator(".cell .action").first().waitFor({ state: "attached" });
     await page.waitForLoadState("networkidle");
     const entries = await page.evaluate(() => performance.getEntriesByType("resource").map((entry) => entry.toJSON()));
@@ -95,13 +96,13 @@ test("the live book's weight and speed", async () => {
 
   const firsts = [];
   for (let repeat = 0; repeat < REPEATS; repeat++) {
-    await visit("add.html", { alone: true }, async (page) => firsts.push(await secondsToAnswer(await cellOf(page))));
+    await visitWithEmptyCache("add.html", async (page) => firsts.push(await secondsToAnswer(await cellOf(page))));
   }
   report("the book's first Run, with its downloads", median(firsts), "s", 0.5);
 
   const runs = [];
   for (const { file, cells } of PAGES) {
-    await visit(file, { alone: true }, async (page) => {
+    await visitWithEmptyCache(file, async (page) => {
       await unfoldAll(page);
       for (let index = 0; index < cells; index++) {
         runs.push({ name: `${file}, cell ${index + 1}`, seconds: await secondsToAnswer(await cellOf(page, index)) });
@@ -114,18 +115,18 @@ test("the live book's weight and speed", async () => {
     report(`  slowest: ${name}`, seconds, "s", 0.5);
   }
 
-  await visit("add.html", { alone: true }, async (page) => {
+  await visitWithEmptyCache("add.html", async (page) => {
     const cell = await cellOf(page);
     await press(cell, "Edit");
     const { first, usual } = await secondsForEdits(cell, source("kernels/vector_add.cu"));
     report("the first edit, which loads the compiler", first, "s");
     report("an edit of vector_add.cu", usual, "s", 2);
   });
-  await visit("playground.html", { alone: true }, async (page) => {
+  await visitWithEmptyCache("playground.html", async (page) => {
     const { usual } = await secondsForEdits(await cellOf(page), source("kernels/sum.cu"));
     report("an edit of sum.cu, with all its launches", usual, "s", 2);
   });
-  await visit("playground.html", { alone: true }, async (page) => {
+  await visitWithEmptyCache("playground.html", async (page) => {
     const cell = await cellOf(page);
     await replaceAll(cell, `${source("kernels/vector_add.cu")}\n${MILLION_THREADS}`);
     await press(cell, "Debug");
@@ -137,7 +138,7 @@ test("the live book's weight and speed", async () => {
     }
     report("the debugger, to the last block of a million threads", median(jumps), "s", 3);
   });
-  await visit("matmul.html", { alone: true }, async (page) => {
+  await visitWithEmptyCache("matmul.html", async (page) => {
     const cell = page.locator('.cell[data-kernels="matmul_registers"]');
     await press(cell, "Debug");
     await cell.locator('.debugger[aria-busy="false"] table').waitFor(PATIENCE);
@@ -145,7 +146,7 @@ test("the live book's weight and speed", async () => {
     report("a step of matmul_registers, the median of 300", median(steps), "ms", 50);
     report("  the slowest", Math.max(...steps), "ms");
   });
-  await visit("exercises.html", { alone: true }, async (page) => {
+  await visitWithEmptyCache("exercises.html", async (page) => {
     const cell = await cellOf(page);
     await press(cell, "Edit");
     const { usual } = await secondsForEdits(cell, source("exercises/solutions/one_sum.cu"));
